@@ -14,3 +14,5 @@ class ShaderKey(NamedTuple):
     copy_shader: bool = False  # compile a geometry shader's copy shader in its place
     stream_output: str = ""  # as "1.xyz:0:4,...": OUT register and channels, buffer, dword offset
     first_counter: int = 0  # the hardware counters below this belong to earlier stages
+    export_primitive_id: bool = False  # the next stage is a fragment shader that reads PRIM_ID
+    adjacency_strip: bool = False  # a geometry shader is fed a triangle strip with adjacency

@@ -33,12 +33,13 @@ _FETCH_BY_CODE: Final = [
     {(op.kind == GDS, op.codes[generation]): op for op in FETCH_OPS.values()}
     for generation in range(len(GENERATIONS))
 ]
+_PAIR_BYTES: Final = 8
 _FETCH_INST: Final = FETCH_GDS[0].fields["inst"]
 _GDS_OP: Final = FETCH_GDS[0].fields["gds_op"]
 
 
 def decode(code: bytes, chip: Chip) -> Assembly:
-    if len(code) % 8:
+    if len(code) % _PAIR_BYTES:
         raise MalformedCodeError("the code is not a whole number of 64-bit words")
     return _Decoder(list(struct.unpack(f"<{len(code) // 4}I", code)), chip).program()
 

@@ -17,6 +17,10 @@ class Source:
         self.absolute = absolute
         self.rel = rel
 
+    def reads_as(self, other: "Source") -> bool:
+        """Whether the two are the same but for their modifiers."""
+        return self.sel == other.sel and self.chan == other.chan and self.rel == other.rel
+
 
 class Alu:
     """An ALU instruction, with as many sources as its opcode takes.

@@ -7,6 +7,7 @@ from slotwise.artifacts.ssa.op import Op
 from slotwise.artifacts.ssa.ops import deref
 from slotwise.stages.interpret.rounding import Values
 from slotwise.stages.interpret.run import Run, transposed
+from slotwise.stages.target.limits import LDS_BYTES
 from slotwise.stages.world import memory, textures
 from slotwise.stages.world.memory import COUNTER, IMAGE, SHARED, Word
 from slotwise.stages.world.outcome import ROUNDED, UNDEFINED, RunError
@@ -16,8 +17,6 @@ _STORES: Final = (deref.MEMORY_STORE, deref.IMAGE_STORE)
 _ATOMICS: Final = (deref.MEMORY_ATOMIC, deref.IMAGE_ATOMIC)
 _SIZES: Final = (deref.MEMORY_SIZE, deref.IMAGE_SIZE)
 STORAGE_OPS: Final = _LOADS + _STORES + _ATOMICS + _SIZES
-
-_SHARED_BYTES: Final = 32768
 
 
 def access(
@@ -69,7 +68,7 @@ def _words(run: Run, space: str, buffer: int, operands: list[int]) -> list[Word]
         return []
     if space == COUNTER:
         return [(COUNTER, buffer, unit)] * 4
-    if address & 3 or address >= (_SHARED_BYTES if space == SHARED else memory.buffer_bytes(unit)):
+    if address & 3 or address >= (LDS_BYTES if space == SHARED else memory.buffer_bytes(unit)):
         return []
     return [(space, 0 if space == SHARED else unit, address + 4 * channel) for channel in range(4)]
 

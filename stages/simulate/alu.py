@@ -1,7 +1,5 @@
 """Runs ALU clauses. A group reads all its operands before it writes any result."""
 
-from typing import Final
-
 from slotwise.artifacts.bits import MASK, to_signed
 from slotwise.stages.arithmetic import floats, integers
 from slotwise.stages.assembly.model import Alu
@@ -19,17 +17,15 @@ from slotwise.stages.simulate.alu_steps import (
     Step,
 )
 from slotwise.stages.simulate.buffers import constant_word
-from slotwise.stages.simulate.meanings import Meaning
+from slotwise.stages.simulate.one_slot import Meaning
 from slotwise.stages.simulate.storage import run_lds
 from slotwise.stages.simulate.varyings import Varyings
 from slotwise.stages.simulate.wave import CLAUSE_CONSTANTS, FORWARDED, QUEUE_HEAD, Values, Wave
 from slotwise.stages.target.alu_ops import CHAINED, KILL, LDS, MOVA, RETURNS, TRANS_SLOT
 from slotwise.stages.target.chips import CAYMAN
 from slotwise.stages.target.limits import GPRS, WAVEFRONT_LANES
-from slotwise.stages.target.operands import FIRST_PARAMETER, MOVA_TO_CF_INDEX
+from slotwise.stages.target.operands import FIRST_PARAMETER, IF_PREDICATE_SET, MOVA_TO_CF_INDEX
 from slotwise.stages.world.outcome import RunError
-
-_PREDICATE_IS_SET: Final = 3  # the pred_sel
 
 
 class AluUnit:
@@ -91,7 +87,7 @@ class AluUnit:
     def _enabled(self, alu: Alu) -> int:
         if alu.pred_sel == 0:
             return self._wave.active
-        is_set = alu.pred_sel == _PREDICATE_IS_SET
+        is_set = alu.pred_sel == IF_PREDICATE_SET
         return self._wave.active & (self._predicate if is_set else ~self._predicate)
 
     def _read(self, operand: Operand) -> Values:
@@ -145,10 +141,11 @@ class AluUnit:
         return list(map(meaning, a, self._read(sources[1]), self._read(sources[2])))
 
     def _compute_wide(self, step: Step, results: list[Values]) -> None:
-        meaning = step.wide_meaning
+        meaning = step.meaning
         assert meaning is not None
         columns = [self._read(source) for source in step.sources]
-        rows = [meaning([column[lane] for column in columns]) for lane in range(self._wave.lanes)]
+        lanes = range(self._wave.lanes)
+        rows: list[list[int]] = [meaning([column[lane] for column in columns]) for lane in lanes]
         for position, slot in enumerate(step.slots):
             # In slot t, a double's two words take an instruction each (W4).
             word = step.alu.dst_chan if slot == TRANS_SLOT else position

@@ -1,16 +1,16 @@
 """An ALU clause, decoded once into steps that are quick to run."""
 
-from typing import Final
+from collections.abc import Callable
+from typing import Any, Final
 
 from slotwise.artifacts.bits import MASK, SIGN, to_bits
 from slotwise.stages.assembly.model import Alu, Cf, Group, Source
-from slotwise.stages.simulate.meanings import Meaning, meaning_of
+from slotwise.stages.simulate.meanings import meaning_of
 from slotwise.stages.simulate.wave import CLAUSE_CONSTANTS, FORWARDED, JUNK, QUEUE_HEAD
-from slotwise.stages.simulate.wide import WIDE_MEANINGS, WideMeaning
 from slotwise.stages.target import operands
 from slotwise.stages.target.alu_ops import (
     CHAINED,
-    FOUR_SLOTS,
+    DOUBLE,
     INTERP,
     KILL,
     MOVA,
@@ -19,6 +19,7 @@ from slotwise.stages.target.alu_ops import (
     THREE_SLOTS,
     TRANS_SLOT,
     TWO_SLOTS,
+    span_of,
 )
 from slotwise.stages.target.chips import Chip
 from slotwise.stages.world.outcome import RunError
@@ -55,8 +56,7 @@ class Step:
         self.sources = sources
         self.slots = slots
         self.echoes: list[tuple[Operand, Operand]] = []  # pairs that must hold the same values
-        self.meaning: Meaning | None = None
-        self.wide_meaning: WideMeaning | None = None
+        self.meaning: Callable[..., Any] | None = None
 
 
 class GroupSteps:
@@ -102,11 +102,11 @@ class ClauseSteps:
         if op.traits & REPLICATED:
             step.echoes = self._echoes(members, sources, group)
         step.meaning = meaning_of(op.name, self._generation)
-        if op.name in WIDE_MEANINGS:
-            step.kind, step.wide_meaning = WIDE, WIDE_MEANINGS[op.name]
-        elif op.traits & INTERP:
+        if op.traits & INTERP:
             step.kind = INTERPOLATION
-        elif op.name in ("MOV", "MOVA_INT", "MOVA_GPR_INT"):
+        elif op.traits & DOUBLE or len(readers) > 1:
+            step.kind = WIDE
+        elif op.meaning == "same":
             step.kind = COPY
         elif step.meaning is not None and not op.traits & CHAINED:
             step.kind = PLAIN
@@ -130,8 +130,7 @@ class ClauseSteps:
             return [first]
         end = first.slot + 2 if slots == TWO_SLOTS else TRANS_SLOT
         members = [a for a in group.instrs if a.op is first.op and first.slot <= a.slot < end]
-        needed = 4 if slots == FOUR_SLOTS else 3 if slots == THREE_SLOTS else 2
-        if not needed <= len(members) <= end - first.slot:
+        if not span_of(slots) <= len(members) <= end - first.slot:
             raise RunError(f"{first.op.name} lacks one of its slots")
         return members
 

@@ -27,17 +27,21 @@ def _sum(a: int, b: int, c: int, d: int) -> list[int]:
     return [floats.fadd(floats.fadd(floats.fadd(a, b), c), d)] * 4
 
 
-def _dot4(v: list[int]) -> list[int]:
+def dot4_legacy(v: list[int]) -> list[int]:
     mul = floats.fmul_legacy
     return _sum(mul(v[0], v[1]), mul(v[2], v[3]), mul(v[4], v[5]), mul(v[6], v[7]))
 
 
-def _dot4_ieee(v: list[int]) -> list[int]:
+def dot4(v: list[int]) -> list[int]:
     mul = floats.fmul
     return _sum(mul(v[0], v[1]), mul(v[2], v[3]), mul(v[4], v[5]), mul(v[6], v[7]))
 
 
-def _cube(v: list[int]) -> list[int]:
+def max4(v: list[int]) -> list[int]:
+    return [floats.fmax(floats.fmax(v[0], v[1]), floats.fmax(v[2], v[3]))] * 4
+
+
+def cube(v: list[int]) -> list[int]:
     """The operands must be zzxy and yxzz of one vector (T14)."""
     x, y, z = v[4], v[6], v[0]
     if v != [z, y, z, x, x, z, y, z]:
@@ -55,58 +59,49 @@ def _cube(v: list[int]) -> list[int]:
     ]
 
 
-def _pair(meaning: Callable[..., doubles.Words]) -> WideMeaning:
+def two_doubles(meaning: Callable[..., doubles.Words]) -> WideMeaning:
     """The first slot reads the high words and the second the low (W2)."""
     return lambda v: list(meaning(v[2], v[0], v[3], v[1]))
 
 
-def _comparison(meaning: Callable[..., int]) -> WideMeaning:
+def one_double(meaning: Callable[..., doubles.Words]) -> WideMeaning:
+    """The high word is read first, whether by one slot or by two (W2, W4)."""
+    return lambda v: [*meaning(v[1], v[0]), JUNK, JUNK]
+
+
+def compared(meaning: Callable[..., int]) -> WideMeaning:
     return lambda v: [meaning(v[2], v[0], v[3], v[1]), JUNK]
 
 
-def _mul_64(v: list[int]) -> list[int]:
+def dgt(a_low: int, a_high: int, b_low: int, b_high: int) -> int:
+    return doubles.dlt(b_low, b_high, a_low, a_high)
+
+
+def ldexp_64(v: list[int]) -> list[int]:
+    return list(doubles.dldexp(v[2], v[0], v[1]))
+
+
+def narrow_64(v: list[int]) -> list[int]:
+    return [doubles.d2f(v[1], v[0]), JUNK]
+
+
+def widen_64(v: list[int]) -> list[int]:
+    return list(doubles.f2d(v[0]))
+
+
+def mul_64(v: list[int]) -> list[int]:
     """Slots x, y and z read the high words and w the low (W3)."""
     if not v[:2] == v[2:4] == v[4:6]:
         return [JUNK] * 4
     return [*doubles.dmul(v[6], v[0], v[7], v[1]), JUNK, JUNK]
 
 
-def _fma_64(v: list[int]) -> list[int]:
+def fma_64(v: list[int]) -> list[int]:
     if not v[:3] == v[3:6] == v[6:9]:
         return [JUNK] * 4
     return [*doubles.dfma(v[9], v[0], v[10], v[1], v[11], v[2]), JUNK, JUNK]
 
 
-def _frexp_64(v: list[int]) -> list[int]:
+def frexp_64(v: list[int]) -> list[int]:
     low, high, exponent = doubles.dfrexp(v[1], v[0])
     return [JUNK, exponent, low, high]
-
-
-def _root_64(meaning: Callable[[int, int], doubles.Words]) -> WideMeaning:
-    """Each slot reads the high word and then the low (W4)."""
-    return lambda v: [*meaning(v[1], v[0]), JUNK, JUNK]
-
-
-WIDE_MEANINGS: Final[dict[str, WideMeaning]] = {
-    "DOT4": _dot4,
-    "DOT4_IEEE": _dot4_ieee,
-    "MAX4": lambda v: [floats.fmax(floats.fmax(v[0], v[1]), floats.fmax(v[2], v[3]))] * 4,
-    "CUBE": _cube,
-    "ADD_64": _pair(doubles.dadd),
-    "MIN_64": _pair(doubles.dmin),
-    "MAX_64": _pair(doubles.dmax),
-    "FRACT_64": lambda v: list(doubles.dfract(v[1], v[0])),
-    "LDEXP_64": lambda v: list(doubles.dldexp(v[2], v[0], v[1])),
-    "SETE_64": _comparison(doubles.deq),
-    "SETNE_64": _comparison(doubles.dne),
-    "SETGT_64": _comparison(lambda a, a_high, b, b_high: doubles.dlt(b, b_high, a, a_high)),
-    "SETGE_64": _comparison(doubles.dge),
-    "FLT64_TO_FLT32": lambda v: [doubles.d2f(v[1], v[0]), JUNK],
-    "FLT32_TO_FLT64": lambda v: list(doubles.f2d(v[0])),
-    "MUL_64": _mul_64,
-    "FMA_64": _fma_64,
-    "FREXP_64": _frexp_64,
-    "RECIP_64": _root_64(doubles.drcp),
-    "RECIPSQRT_64": _root_64(doubles.drsq),
-    "SQRT_64": _root_64(doubles.dsqrt),
-}

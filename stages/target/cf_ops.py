@@ -32,12 +32,14 @@ POSITION: Final = 1
 PARAMETER: Final = 2
 EXPORT_TYPES: Final = ("pixel", "pos", "param")
 POSITION_BASE: Final = 60
+POSITION_BASES: Final = 4
 MISC_BASE: Final = 61
 DEPTH_BASE: Final = 61
 
 # The bits in the `type` of a memory write.
 INDEXED: Final = 1
 ACKNOWLEDGED: Final = 2  # on R600 this bit makes MEM_SCRATCH a read
+UNBOUNDED: Final = 0xFFF  # the largest `array_size`
 
 # Name; kind; code in each generation.
 _TABLE: Final = """

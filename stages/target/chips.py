@@ -17,6 +17,7 @@ class Chip:
         self.name = name
         self.generation = generation
         self.has_trans = generation != CAYMAN
+        self.group_slots = 5 if self.has_trans else 4
         self.has_doubles = "doubles" in has  # and FMA
         self.stack_row = 8 if "narrow" in has else 4
         self.uses_mova_gpr = "mova_gpr" in has

@@ -21,6 +21,7 @@ SYSTEM_VALUES: Final = {
     ("CS", "THREAD_ID"): (0, 0, 3),
     ("CS", "BLOCK_ID"): (1, 0, 3),
 }
+VERTEX_PRIMITIVE_ID: Final = (0, 2)  # loaded only for a shader that is bound as `vs_as_gs_a` (D2)
 # The channel of a fragment shader's scalars, in the GPR that the binding names (D15, D16).
 FRAGMENT_CHANNELS: Final = {"FACE": 0, "SAMPLEMASK": 2, "SAMPLEID": 3}
 

@@ -10,8 +10,8 @@ KCACHE_BASES: Final = (128, 160, 256, 288)  # of each set
 KCACHE_LINE: Final = 16  # vec4s; a set locks one line or two
 LDS_QUEUE_PEEK: Final = 219
 LDS_QUEUE_POP: Final = 221
-# Where the wavefront runs, from which a lane finds its place in a RAT's return buffer.
 CLOCK_SELECTS: Final = (228, 227)  # the low word, then the high
+# Where the wavefront runs, from which a lane finds its place in a RAT's return buffer.
 WAVE_ID: Final = 231
 ENGINE_ID: Final = 233
 WAVE_SELECTS: Final = (WAVE_ID, ENGINE_ID)
@@ -44,6 +44,10 @@ SELECT_MASKED: Final = 7
 # For each bank swizzle, the cycles in which src0, src1 and src2 are read (B2, B3).
 VECTOR_CYCLES: Final = ((0, 1, 2), (0, 2, 1), (1, 2, 0), (1, 0, 2), (2, 0, 1), (2, 1, 0))
 TRANS_CYCLES: Final = ((2, 1, 0), (1, 2, 2), (2, 1, 2), (2, 2, 1))
+
+# The `pred_sel` of an instruction that runs only where the predicate is 0, or is 1 (F1).
+IF_PREDICATE_CLEAR: Final = 2
+IF_PREDICATE_SET: Final = 3
 
 OMOD_FACTORS: Final = [1.0, 2.0, 4.0, 0.5]
 

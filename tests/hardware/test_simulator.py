@@ -11,7 +11,6 @@ from slotwise.artifacts.textures import TARGETS as TEXTURE_TARGETS
 from slotwise.stages.assembly.model import Lock
 from slotwise.stages.simulate.meanings import meaning_of
 from slotwise.stages.simulate.simulator import Simulator
-from slotwise.stages.simulate.wide import WIDE_MEANINGS
 from slotwise.stages.target.alu_ops import ALU_OPS, INTERP, NO_RESULT
 from slotwise.stages.target.chips import TARGETS
 from slotwise.stages.world import textures
@@ -39,10 +38,11 @@ def computed(*groups, target="evergreen", value=0):
     return outcome.outputs["pos", 60][1]
 
 
-def test_every_opcode_with_a_result_has_a_meaning():
-    special = {"MOV", "MBCNT_32HI_INT", "MBCNT_32LO_ACCUM_PREV_INT", *WIDE_MEANINGS}
-    ordinary = [op.name for op in ALU_OPS.values() if not op.traits & (NO_RESULT | INTERP)]
-    assert [name for name in ordinary if name not in special and not meaning_of(name, 2)] == []
+@pytest.mark.parametrize("generation", range(4))
+def test_every_opcode_with_a_result_has_a_meaning(generation):
+    ordinary = [op for op in ALU_OPS.values() if not op.traits & (NO_RESULT | INTERP)]
+    lacking = [op.name for op in ordinary if not meaning_of(op.name, generation)]
+    assert lacking == ["MBCNT_32HI_INT", "MBCNT_32LO_ACCUM_PREV_INT"]  # they depend on the lane
 
 
 def test_a_group_reads_before_it_writes():

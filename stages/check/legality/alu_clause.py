@@ -26,11 +26,15 @@ from slotwise.stages.target.alu_ops import (
 )
 from slotwise.stages.target.chips import CAYMAN, EVERGREEN, Chip
 from slotwise.stages.target.limits import GPRS
-from slotwise.stages.target.operands import GPR_SELECTS, LITERAL, PS, PV
+from slotwise.stages.target.operands import GPR_SELECTS, IF_PREDICATE_CLEAR, LITERAL, PS, PV
 
 _SET_CF_IDX0: Final = ALU_OPS["SET_CF_IDX0"]
 _SET_CF_IDX1: Final = ALU_OPS["SET_CF_IDX1"]
 _LOOP_INDEXED: Final = 3  # the kcache mode
+
+
+def _temporary_bit(register: int, channel: int) -> int:
+    return 1 << (4 * (register - GPRS) + channel)
 
 
 class AluClauseChecker:
@@ -84,7 +88,7 @@ class AluClauseChecker:
             for source in alu.sources:
                 if source.sel >= self._gprs or source.rel:
                     self._check_source(source, alu)
-            if alu.pred_sel != 0 and (alu.pred_sel == 1 or not self._has_predicate):
+            if alu.pred_sel != 0 and (alu.pred_sel < IF_PREDICATE_CLEAR or not self._has_predicate):
                 self._report.add("F1", f"{alu.op.name} depends on a predicate that is not set")
             if alu.op is _SET_CF_IDX0 or alu.op is _SET_CF_IDX1:
                 self._check_address_is_loaded(alu)
@@ -108,7 +112,7 @@ class AluClauseChecker:
                 self._check_array_hazard(source)
             elif sel < GPRS:
                 check_register(report, sel, self._gprs)
-            elif not self._temporaries >> 4 * (sel - GPRS) + source.chan & 1:
+            elif not self._temporaries & _temporary_bit(sel, source.chan):
                 report.add("Q5", f"R{sel}.{SLOT_NAMES[source.chan]} is read before it is written")
             return
         if source.rel:
@@ -172,7 +176,7 @@ class AluClauseChecker:
             if self._chip.slow_indexed_write:
                 self._relative_writes.append(alu)
         elif alu.dst_gpr >= GPRS:
-            self._temporaries |= 1 << 4 * (alu.dst_gpr - GPRS) + alu.dst_chan
+            self._temporaries |= _temporary_bit(alu.dst_gpr, alu.dst_chan)
         elif alu.dst_gpr >= self._gprs:
             check_register(self._report, alu.dst_gpr, self._gprs)
 

@@ -13,6 +13,7 @@ from slotwise.stages.target.cf_ops import (
     PIXEL,
     POSITION,
     POSITION_BASE,
+    POSITION_BASES,
     RAT,
     RAT_NAMES,
 )
@@ -70,7 +71,7 @@ class ExportChecker:
 def _is_base(kind: int, base: int) -> bool:
     if kind == PIXEL:
         return base < COLOUR_BUFFERS or base == DEPTH_BASE
-    return 0 <= base - POSITION_BASE < 4 if kind == POSITION else base < PARAMETERS
+    return 0 <= base - POSITION_BASE < POSITION_BASES if kind == POSITION else base < PARAMETERS
 
 
 def check_memory_write(cf: Cf, gprs: int, report: Report) -> None:

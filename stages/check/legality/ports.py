@@ -6,6 +6,7 @@ from slotwise.stages.assembly.model import Alu, Group, Lock, Source
 from slotwise.stages.check.legality.violations import Report
 from slotwise.stages.target.alu_ops import SLOT_NAMES, TRANS_SLOT
 from slotwise.stages.target.chips import R600, Chip
+from slotwise.stages.target.kcache import LINES_PER_BUFFER
 from slotwise.stages.target.limits import (
     CONSTANT_HALVES_PER_GROUP,
     R600_CONSTANTS_PER_GROUP,
@@ -27,14 +28,16 @@ from slotwise.stages.target.operands import (
 _VECTOR_CYCLES: Final = [list(cycles) for cycles in VECTOR_CYCLES]
 _TRANS_CYCLES: Final = [list(cycles) for cycles in TRANS_CYCLES]
 _KCACHE_BASES: Final = list(KCACHE_BASES)
+_INDEX_MODES: Final = 4
+_PORTS: Final = 12  # one for each cycle and channel
 
 
 class Ports:
     def __init__(self, chip: Chip, report: Report) -> None:
         self._report = report
         self._by_scalar = chip.generation == R600
-        self._taken = 0  # a bit for each cycle and channel
-        self._registers = [0] * 12
+        self._taken = 0  # a bit for each port
+        self._registers = [0] * _PORTS
         self._constants: list[int] = []
 
     def check(self, group: Group, locks: list[Lock]) -> None:
@@ -61,7 +64,7 @@ class Ports:
         for position, source in enumerate(sources):
             if source.sel >= GPR_SELECTS:
                 self._read_constant(source, locks)
-            elif position != 1 or not _is_same_register(source, sources[0]):  # B4
+            elif position != 1 or not source.reads_as(sources[0]):  # B4
                 self._read_register(source, cycles[position])
 
     def _read_in_trans(self, alu: Alu, locks: list[Lock]) -> None:
@@ -111,12 +114,9 @@ class Ports:
             self._report.add("K4", f"a constant lies outside the lines of kcache set {number}")
             return True
         lock = locks[number]
-        vector = (4 * lock.bank + lock.index_mode << 16) + KCACHE_LINE * lock.line + offset
+        buffer = _INDEX_MODES * lock.bank + lock.index_mode
+        vector = KCACHE_LINE * (LINES_PER_BUFFER * buffer + lock.line) + offset
         constant = 4 * vector + (source.chan if self._by_scalar else source.chan & 2)
         if constant not in self._constants:
             self._constants.append(constant)
         return True
-
-
-def _is_same_register(one: Source, other: Source) -> bool:
-    return one.sel == other.sel and one.chan == other.chan and one.rel == other.rel

@@ -22,6 +22,8 @@ from slotwise.stages.target.alu_ops import (
     TRANS_SLOT,
     TWO_SLOTS,
     X_ONLY,
+    AluOp,
+    span_of,
 )
 from slotwise.stages.target.chips import Chip
 from slotwise.stages.target.limits import PARAMETERS
@@ -30,10 +32,16 @@ from slotwise.stages.target.operands import FIRST_PARAMETER, kcache_set
 _FMA: Final = ALU_OPS["FMA"]
 _INTERP_X: Final = ALU_OPS["INTERP_X"]
 _INTERP_Z: Final = ALU_OPS["INTERP_Z"]
+_INTERP_LOAD: Final = ALU_OPS["INTERP_LOAD_P0"]
 _DOTS: Final = (ALU_OPS["DOT"], ALU_OPS["DOT_IEEE"])
 _DOT_TAILS: Final = (*_DOTS, ALU_OPS["MUL"], ALU_OPS["MUL_IEEE"])
 # The slots that each kind of interpolation may write, a bit for each.
-_INTERP_RESULTS: Final = {"INTERP_XY": 3, "INTERP_ZW": 12, "INTERP_X": 1, "INTERP_Z": 4}
+_INTERP_RESULTS: Final = {
+    "INTERP_XY": 0b0011,
+    "INTERP_ZW": 0b1100,
+    "INTERP_X": 0b0001,
+    "INTERP_Z": 0b0100,
+}
 
 
 def check_slots(group: Group, chip: Chip, report: Report) -> int:
@@ -46,7 +54,7 @@ def check_slots(group: Group, chip: Chip, report: Report) -> int:
             report.add(rule, f"{alu.op.name} finds slot {SLOT_NAMES[alu.slot]} taken or passed")
         previous = alu.slot
         op = alu.op
-        if op.traits & (PREDICATE | KILL | MOVA) & traits or op.traits & (PREDICATE | KILL):
+        if op.traits & (PREDICATE | KILL) or op.traits & traits & MOVA:
             _check_company(alu, traits, report)
         traits |= op.traits
         if op.slots[chip.generation] >= X_ONLY:
@@ -86,7 +94,7 @@ def _check_span(alu: Alu, group: Group, slots: int, report: Report) -> None:
             report.add("G9", f"{op.name} is not in slot x")
         return
     first = alu.slot & 2 if slots == TWO_SLOTS else 0
-    span = 2 if slots == TWO_SLOTS else 3 if slots == THREE_SLOTS else 4
+    span = span_of(slots)
     # The first slot looks at all the others, and they look at the first.
     for slot in range(first + 1, first + span) if alu.slot == first else range(first, first + 1):
         other = _in_slot(group, slot)
@@ -109,14 +117,14 @@ def _may_be_copies(one: Alu, other: Alu) -> bool:
     for position, source in enumerate(one.sources):
         echo = other.sources[position]
         is_alike = (kcache_set(source.sel) < 0) == (kcache_set(echo.sel) < 0)
-        if is_alike and _identity(source) != _identity(echo):
+        if is_alike and not _is_same_operand(source, echo):
             return False
     return True
 
 
 def _have_same_operands(one: Alu, other: Alu) -> bool:
     for position, source in enumerate(one.sources):
-        if _identity(source) != _identity(other.sources[position]):
+        if not _is_same_operand(source, other.sources[position]):
             return False
     return True
 
@@ -126,8 +134,8 @@ def _have_same_result(one: Alu, other: Alu) -> bool:
     return is_alike and _have_same_operands(one, other)
 
 
-def _identity(source: Source) -> int:
-    return 32 * source.sel + 8 * source.chan + 4 * source.neg + 2 * source.absolute + source.rel
+def _is_same_operand(one: Source, other: Source) -> bool:
+    return one.reads_as(other) and one.neg == other.neg and one.absolute == other.absolute
 
 
 def _check_chain(alu: Alu, group: Group, report: Report) -> None:
@@ -162,7 +170,7 @@ def _check_modifiers(alu: Alu, report: Report) -> None:
 
 def _check_interpolation(group: Group, report: Report) -> None:
     parameter = -1
-    kinds = 0
+    loner: AluOp | None = None  # INTERP_X, INTERP_Z or INTERP_LOAD_P0
     for alu in group.instrs:
         op = alu.op
         if not op.traits & INTERP:
@@ -173,13 +181,11 @@ def _check_interpolation(group: Group, report: Report) -> None:
         elif parameter not in (-1, operand.sel):
             report.add("D14", "two parameters are read")
         parameter = operand.sel
-        if op.arity == 1:
-            kinds |= 4
-            continue
-        kinds |= 1 if op is _INTERP_X else 2 if op is _INTERP_Z else 0
-        if alu.write and not _INTERP_RESULTS[op.name] >> alu.slot & 1:
+        if op is _INTERP_X or op is _INTERP_Z or op is _INTERP_LOAD:
+            if loner is not None and loner is not op:
+                report.add("D12", f"{loner.name} and {op.name} may not share a group")
+            loner = op
+        if alu.write and op is not _INTERP_LOAD and not _INTERP_RESULTS[op.name] >> alu.slot & 1:
             report.add("D11", f"{op.name} has no result in slot {SLOT_NAMES[alu.slot]}")
         if (op is _INTERP_X and alu.slot > 1) or (op is _INTERP_Z and alu.slot < 2):
             report.add("G11", f"{op.name} is in the wrong pair of slots")
-    if kinds & kinds - 1:
-        report.add("D12", "INTERP_X, INTERP_Z and INTERP_LOAD_P0 may not share a group")

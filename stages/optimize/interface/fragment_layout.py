@@ -7,7 +7,7 @@ from slotwise.artifacts.ssa.ops import lowered
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.artifacts.ssa.variable import VEC4, Variable
 from slotwise.stages.context import Context
-from slotwise.stages.optimize.interface.semantics import Entry, describe, link_id
+from slotwise.stages.optimize.interface.semantics import ADDED, Entry, describe, link_id
 from slotwise.stages.target.chips import EVERGREEN
 from slotwise.stages.target.limits import PARAMETERS
 
@@ -108,7 +108,7 @@ class FragmentLayout:
     def need_register(self, semantic: str) -> None:
         if semantic not in self.registers:
             declared = [v for v in self.declared.values() if v.semantic == semantic]
-            added = Variable(semantic, "system", VEC4, -1, 0, semantic)
+            added = Variable(semantic, "system", VEC4, ADDED, 0, semantic)
             self.registers[semantic] = Input(declared[0] if declared else added)
 
     def choose_sampling(self, each: Input) -> None:

@@ -16,11 +16,13 @@ from slotwise.stages.optimize.interface.expander import (
 from slotwise.stages.optimize.interface.exports import Outputs, written_mask
 from slotwise.stages.optimize.interface.semantics import describe, numeric_property
 from slotwise.stages.optimize.interface.vertex_exports import VertexExports
-from slotwise.stages.target.cf_ops import INDEXED
+from slotwise.stages.target.cf_ops import INDEXED, UNBOUNDED
 from slotwise.stages.target.chips import R600
 from slotwise.stages.target.driver import RING_BUFFER, STREAM_SHIFT, SYSTEM_VALUES, VERTEX_OFFSETS
+from slotwise.stages.target.limits import VERTEX_STREAMS
 
 _DIRECT_SLOTS: Final = 2048  # the vec4s that ARRAY_BASE reaches
+_STRIP_TURN: Final = 4  # how far on the hardware puts the vertices of a strip's odd triangles
 
 
 def _read_ring(code: Expander, index: Instr, slot: int) -> Instr:
@@ -35,7 +37,7 @@ def _write_ring(
     if mask:
         fields = [("array_base", 4 * slot), ("elem_size", 3), ("comp_mask", mask)]
         if index is not None:
-            fields += [("type", INDEXED), ("array_size", 0xFFF)]
+            fields += [("type", INDEXED), ("array_size", UNBOUNDED)]
         name = f"MEM_RING{stream or ''}"
         code.cf(name, values if index is None else [*values, index], fields)
 
@@ -71,12 +73,15 @@ class Geometry(Outputs):
             for slot, v in enumerate(in_ring)
         ]
         self.binding["ring_item_sizes"] = [16 * len(in_ring), 0, 0, 0]
-        self.binding["gs_prim_id_input"] = any(v.semantic == "PRIM_ID" for v in shader.variables)
+        reads_id = any(v.semantic == "PRIM_ID" for v in shader.variables)
+        self.binding["gs_prim_id_input"] = reads_id or self.key.adjacency_strip
+        if self.key.adjacency_strip and any(v.shape.length != len(VERTEX_OFFSETS) for v in in_ring):
+            self.refuse("adjacency_strip needs the input primitive TRIANGLES_ADJACENCY")
         self.binding["gs_max_out_vertices"] = numeric_property(shader, "GS_MAX_OUTPUT_VERTICES")
         self.binding["gs_invocations"] = numeric_property(shader, "GS_INVOCATIONS", 1)
         for slot, variable in enumerate(self.variables):
             self.bind(variable, "ring", slot)
-        self.filled = [0, 0, 0, 0]  # each stream's slots so far, if that is known
+        self.filled = [0] * VERTEX_STREAMS  # each stream's slots so far, if that is known
         self.counters = -1  # else the array that counts them, a channel for each stream
         if not self.emits_in_line():
             self.start_counters()
@@ -99,7 +104,7 @@ class Geometry(Outputs):
         accesses = (lowered.ARRAY_LOAD, lowered.ARRAY_STORE)
         self.counters = max([0] + [i.attrs[0] + 1 for i in self.source if i.op in accesses])
         zero = self.constant(0)
-        for stream in range(4):
+        for stream in range(VERTEX_STREAMS):
             self.emit(lowered.ARRAY_STORE, [zero, zero], (self.counters, 1, stream))
 
     def expand(self, instr: Instr) -> Instr | None:
@@ -136,8 +141,7 @@ class Geometry(Outputs):
         if variable is None or not variable.per_vertex:
             self.refuse(f"no per-vertex input has location {instr.attrs[0]}")
         if variable.semantic == "PRIM_ID":
-            gpr, channel, _ = SYSTEM_VALUES["GS", "PRIM_ID"]
-            return self.vector([self.preloaded(gpr, channel)] * 4)
+            return self.vector([self.primitive_id()] * 4)
         index = self.vertex_offset(instr.args[0], variable.shape.length)
         slot = self.slots[variable.location]
         further, offset = split_constant(instr.args[1])
@@ -145,13 +149,24 @@ class Geometry(Outputs):
             return _read_ring(self, index, (slot + offset) % len(self.slots))
         return _read_ring(self, self.emit(alu.IADD, [index, self.times(instr.args[1], 4)]), slot)
 
+    def primitive_id(self) -> Instr:
+        gpr, channel, _ = SYSTEM_VALUES["GS", "PRIM_ID"]
+        return self.preloaded(gpr, channel)
+
     def vertex_offset(self, vertex: Instr, vertices: int) -> Instr:
-        places = VERTEX_OFFSETS[:vertices]
         if vertex.op is CONST:
-            gpr, channel = VERTEX_OFFSETS[vertex.attrs[0] % len(VERTEX_OFFSETS)]
-            return self.preloaded(gpr, channel)
-        offsets = [self.vector([self.preloaded(gpr, channel)]) for gpr, channel in places]
+            return self.offset_of(vertex.attrs[0])
+        offsets = [self.vector([self.offset_of(each)]) for each in range(vertices)]
         return self.component(self.choose(vertex, offsets), 0)
+
+    def offset_of(self, vertex: int) -> Instr:
+        straight = self.preloaded(*VERTEX_OFFSETS[vertex % len(VERTEX_OFFSETS)])
+        if not self.key.adjacency_strip:
+            return straight
+        turned = self.preloaded(*VERTEX_OFFSETS[(vertex + _STRIP_TURN) % len(VERTEX_OFFSETS)])
+        parity = self.emit(alu.AND, [self.primitive_id(), self.constant(1)])
+        is_even = self.emit(alu.IEQ, [parity, self.constant(0)])
+        return self.emit(alu.SELECT, [is_even, straight, turned])
 
 
 class CopyShader(VertexExports):
@@ -174,7 +189,9 @@ class CopyShader(VertexExports):
         self.capture(stream)
         super().export_all()
         size = 16 * len(self.variables)
-        self.binding["ring_item_sizes"] = [size if s == 0 or s in streams else 0 for s in range(4)]
+        self.binding["ring_item_sizes"] = [
+            size if stream == 0 or stream in streams else 0 for stream in range(VERTEX_STREAMS)
+        ]
         self.shader.variables = self.variables
         self.binding["min_gprs"] = 1
         self.binding["copy_shader"] = True

@@ -6,6 +6,7 @@ from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.ssa.shader import Shader
 
 Entry = dict[str, Any]  # one of the binding's inputs or outputs
+ADDED: Final = -1  # the register of an entry that the source does not declare
 
 _UNLINKED: Final = ("POSITION", "PSIZE", "EDGEFLAG", "FACE", "SAMPLEMASK", "SAMPLEID")
 # TGSI's numbers for the semantics that can pass from one stage to the next.

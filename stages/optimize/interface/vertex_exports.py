@@ -9,9 +9,10 @@ from slotwise.artifacts.ssa.ops.core import ELSE, ENDIF, IF
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.artifacts.ssa.variable import VEC4, Variable
 from slotwise.stages.optimize.interface.exports import Outputs, written_mask
-from slotwise.stages.optimize.interface.semantics import Entry, link_id, numeric_property
-from slotwise.stages.target.cf_ops import MISC_BASE, PARAMETER, POSITION, POSITION_BASE
-from slotwise.stages.target.limits import PARAMETERS
+from slotwise.stages.optimize.interface.semantics import ADDED, Entry, link_id, numeric_property
+from slotwise.stages.target.cf_ops import MISC_BASE, PARAMETER, POSITION, POSITION_BASE, UNBOUNDED
+from slotwise.stages.target.driver import VERTEX_PRIMITIVE_ID
+from slotwise.stages.target.limits import CLIP_PLANES, PARAMETERS
 
 # The channel in the export to base 61, and the driver's flag (X3).
 _MISC: Final = {
@@ -77,21 +78,21 @@ class VertexExports(Outputs):
         culls = numeric_property(self.shader, "NUM_CULLDIST_ENABLED")
         clips = max(written.bit_length() - culls, 0)
         clips = numeric_property(self.shader, "NUM_CLIPDIST_ENABLED", clips)
-        if clips + culls > 8:
-            self.refuse("there are at most 8 clip and cull distances")
+        if clips + culls > CLIP_PLANES:
+            self.refuse(f"there are at most {CLIP_PLANES} clip and cull distances")
         self.bind_distances((1 << clips) - 1, (1 << culls) - 1 << clips)
 
     def export_plane_distances(self, vertex: list[Instr], base: int) -> None:
         planes = self.key.clip_planes
-        if not 0 < planes <= 0xFF:
-            self.refuse("clip_planes is a mask of 8 bits")
+        if not 0 < planes < 1 << CLIP_PLANES:
+            self.refuse(f"clip_planes is a mask of {CLIP_PLANES} bits")
         for half in range(2 if planes >> 4 else 1):
             distances = self.nothing()
             for channel in range(4):
                 if planes >> 4 * half + channel & 1:
                     distances[channel] = self.distance(vertex, 4 * half + channel)
             self.export(POSITION, base + half, distances)
-            self.bind(Variable("", "out", VEC4, -1, 0, "CLIPDIST", half), "pos", base + half)
+            self.bind(Variable("", "out", VEC4, ADDED, 0, "CLIPDIST", half), "pos", base + half)
         self.bind_distances(planes, 0)
         self.binding["cc_dist_mask"] = (1 << planes.bit_length()) - 1
 
@@ -111,9 +112,10 @@ class VertexExports(Outputs):
         self, parameters: list[Variable], distances: list[Variable], distance_base: int
     ) -> None:
         """In the order of their entries (D5). Clip distances go out a second time (X5)."""
-        if len(parameters) + len(distances) > PARAMETERS:
+        added = self.primitive_id()
+        if len(parameters) + len(distances) + len(added) > PARAMETERS:
             self.refuse(f"a shader can pass on at most {PARAMETERS} outputs")
-        for base, variable in enumerate(parameters + distances):
+        for base, variable in enumerate(parameters + distances + added):
             values = self.values(variable)
             if variable.semantic == "FOG":
                 values[1:] = [self.constant(0), self.constant(0), self.constant(ONE)]
@@ -123,8 +125,19 @@ class VertexExports(Outputs):
                 self.bind(variable, "pos", position, _link(variable))["param"] = base
             else:
                 self.bind(variable, "param", base, _link(variable))
-        if not parameters and not distances:
+        if not (parameters or distances or added):
             self.export(PARAMETER, 0, self.nothing())
+
+    def primitive_id(self) -> list[Variable]:
+        """The output that the key adds, unless the shader has its own."""
+        is_wanted = self.key.export_primitive_id and self.shader.stage == "VS"
+        if not is_wanted or self.with_semantic("PRIM_ID"):
+            return []
+        self.binding["vs_as_gs_a"] = True
+        added = Variable("", "out", VEC4, ADDED, 0, "PRIM_ID")
+        values = [self.preloaded(*VERTEX_PRIMITIVE_ID)] + [self.constant(0)] * 3
+        self.written.update(enumerate(values, 4 * ADDED))
+        return [added]
 
     def capture(self, vertex_stream: Instr | None) -> None:
         """Stream output (X13). `vertex_stream` is absent where every vertex is in stream 0."""
@@ -173,7 +186,7 @@ class VertexExports(Outputs):
             name = f"MEM_STREAM{capture['stream']}_BUF{capture['buffer']}"
         fields = [
             ("array_base", capture["offset"] - start),
-            ("array_size", 0xFFF),
+            ("array_size", UNBOUNDED),
             ("elem_size", 3 if count == 3 else count - 1),
             ("comp_mask", (1 << count) - 1 << start),
         ]
