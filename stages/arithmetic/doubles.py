@@ -4,11 +4,12 @@ import math
 import struct
 from typing import Final
 
-from slotwise.artifacts.bits import TRUE, to_signed
+from slotwise.artifacts.bits import MASK, TRUE, to_signed
 from slotwise.stages.arithmetic import floats
 
 Words = tuple[int, ...]
 
+_NAN_HIGH: Final = 0x7FF80000
 _DOUBLE: Final = struct.Struct("<d")
 _WORDS: Final = struct.Struct("<II")
 
@@ -19,7 +20,7 @@ def join(low: int, high: int) -> float:
 
 
 def split(value: float) -> Words:
-    return (0, 0x7FF80000) if math.isnan(value) else _WORDS.unpack(_DOUBLE.pack(value))
+    return (0, _NAN_HIGH) if math.isnan(value) else _WORDS.unpack(_DOUBLE.pack(value))
 
 
 def dadd(a: int, a_high: int, b: int, b_high: int) -> Words:
@@ -35,6 +36,7 @@ def dfma(a: int, a_high: int, b: int, b_high: int, c: int, c_high: int) -> Words
     unfused = x * y + z
     if not abs(unfused) < 1e308 or x == 0.0 or y == 0.0:
         return split(unfused)
+    # As fractions, whose quotient Python rounds once.
     (xn, xd), (yn, yd), (zn, zd) = x.as_integer_ratio(), y.as_integer_ratio(), z.as_integer_ratio()
     return split((xn * yn * zd + zn * xd * yd) / (xd * yd * zd))
 
@@ -84,7 +86,7 @@ def dldexp(low: int, high: int, exponent: int) -> Words:
 
 def dfrexp(low: int, high: int) -> Words:
     fraction, exponent = math.frexp(join(low, high))
-    return (*split(fraction), floats.truncate_signed(float(exponent)))
+    return (*split(fraction), exponent & MASK)
 
 
 def dlt(a: int, a_high: int, b: int, b_high: int) -> int:

@@ -8,10 +8,17 @@ from slotwise.artifacts.bits import INFINITY, MASK, ONE, SIGN, TRUE, to_bits, to
 
 NAN: Final = 0x7FC00000
 MAGNITUDE: Final = 0x7FFFFFFF
+MANTISSA: Final = 0x7FFFFF
+MANTISSA_BITS: Final = 23
+
+_LEADING_ONE: Final = 1 << MANTISSA_BITS
+_BIAS: Final = 127
+_FIRST_WITHOUT_FRACTION: Final = 0x4B000000  # 2**23
+_WIDEST_SHIFT: Final = 300  # a power of two that takes any float out of range
 
 # What one unit of the mantissa is worth, by sign and exponent.
 _UNITS: Final = [
-    sign * (2.0 ** (exponent - 150) if exponent else 0.0)
+    sign * (2.0 ** (exponent - _BIAS - MANTISSA_BITS) if exponent else 0.0)
     for sign in (1.0, -1.0)
     for exponent in range(256)
 ]
@@ -24,18 +31,18 @@ _HALF_OVERFLOW: Final = 65520.0
 def number(bits: int) -> float:
     """The operand as float arithmetic sees it."""
     if bits & INFINITY == INFINITY:
-        return math.nan if bits & 0x7FFFFF else -math.inf if bits & SIGN else math.inf
-    return _UNITS[bits >> 23] * float(bits & 0x7FFFFF | 0x800000)
+        return math.nan if bits & MANTISSA else -math.inf if bits & SIGN else math.inf
+    return _UNITS[bits >> MANTISSA_BITS] * float(bits & MANTISSA | _LEADING_ONE)
 
 
 def rounded(value: float) -> int:
     """The result as float arithmetic leaves it."""
     size = abs(value)
-    if 1.2e-38 < size < 3.4e38:
+    if 1.2e-38 < size < 3.4e38:  # surely a normal float
         # Compiled, this is three times as quick as `to_bits`. Right beside a power of two the
         # exponent may be one off, but there the mantissa carries and the sum is the same.
-        exponent = int(math.log(size) * _LOG2_E + 127.0)
-        magnitude = (exponent - 1) * 0x800000 + int(size / _UNITS[exponent] + _WHOLE - _WHOLE)
+        exponent = int(math.log(size) * _LOG2_E + _BIAS)
+        magnitude = (exponent - 1) * _LEADING_ONE + int(size / _UNITS[exponent] + _WHOLE - _WHOLE)
         return magnitude | SIGN if value < 0.0 else magnitude
     if size == 0.0:
         return SIGN if math.copysign(1.0, value) < 0.0 else 0
@@ -112,8 +119,8 @@ def fmax(a: int, b: int) -> int:
 
 
 def _is_whole(a: int) -> bool:
-    """From 2**23 on there is no fraction; that covers infinity and NaN."""
-    return a & MAGNITUDE >= 0x4B000000
+    """By its size alone. That covers infinity and NaN."""
+    return a & MAGNITUDE >= _FIRST_WITHOUT_FRACTION
 
 
 def ffloor(a: int) -> int:
@@ -193,7 +200,8 @@ def cos_turns(a: int) -> int:
 
 
 def fldexp(a: int, exponent: int) -> int:
-    return rounded(math.ldexp(number(a), max(-300, min(to_signed(exponent), 300))))
+    shift = max(-_WIDEST_SHIFT, min(to_signed(exponent), _WIDEST_SHIFT))
+    return rounded(math.ldexp(number(a), shift))
 
 
 def flt(a: int, b: int) -> int:
@@ -212,6 +220,34 @@ def fne(a: int, b: int) -> int:
     return TRUE if number(a) != number(b) else 0
 
 
+def slt(a: int, b: int) -> int:
+    return flt(a, b) & ONE
+
+
+def sge(a: int, b: int) -> int:
+    return fge(a, b) & ONE
+
+
+def seq(a: int, b: int) -> int:
+    return feq(a, b) & ONE
+
+
+def sne(a: int, b: int) -> int:
+    return fne(a, b) & ONE
+
+
+def select_feq(test: int, a: int, b: int) -> int:
+    return a if is_zero(test) else b
+
+
+def select_fgt(test: int, a: int, b: int) -> int:
+    return a if number(test) > 0.0 else b
+
+
+def select_fge(test: int, a: int, b: int) -> int:
+    return a if number(test) >= 0.0 else b
+
+
 def truncate_signed(value: float) -> int:
     """Towards zero, saturating; NaN gives 0."""
     return 0 if math.isnan(value) else int(max(-2147483648.0, min(value, 2147483647.0))) & MASK
@@ -227,6 +263,18 @@ def f2i(a: int) -> int:
 
 def f2u(a: int) -> int:
     return truncate_unsigned(number(a))
+
+
+def round_to_int(a: int) -> int:
+    return f2i(fround(a))
+
+
+def round_to_uint(a: int) -> int:
+    return f2u(fround(a))
+
+
+def floor_to_int(a: int) -> int:
+    return f2i(ffloor(a))
 
 
 def i2f(a: int) -> int:

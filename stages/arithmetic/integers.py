@@ -85,6 +85,18 @@ def ine(a: int, b: int) -> int:
     return TRUE if a != b else 0
 
 
+def select(test: int, a: int, b: int) -> int:
+    return a if test else b
+
+
+def select_igt(test: int, a: int, b: int) -> int:
+    return a if 0 < test < SIGN else b
+
+
+def select_ige(test: int, a: int, b: int) -> int:
+    return a if test < SIGN else b
+
+
 def bit_and(a: int, b: int) -> int:
     return a & b
 

@@ -9,8 +9,8 @@ from slotwise.artifacts.ssa.op import BITS, FLOAT, Op
 from slotwise.artifacts.ssa.ops import alu, native
 from slotwise.stages.arithmetic import doubles, floats
 from slotwise.stages.arithmetic.floats import MAGNITUDE, number
-from slotwise.stages.arithmetic.table import TUPLE_MEANINGS, Meaning, meaning_on
 from slotwise.stages.interpret.domains import DOMAINS
+from slotwise.stages.operations.table import TUPLE_MEANINGS, Meaning, meaning_on
 from slotwise.stages.target.chips import Chip
 from slotwise.stages.world.outcome import ROUNDED, UNDEFINED, RunError
 

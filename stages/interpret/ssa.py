@@ -6,12 +6,12 @@ from slotwise.artifacts.bits import MASK
 from slotwise.artifacts.ssa.op import CONTROL, DEREF
 from slotwise.artifacts.ssa.ops import core, deref, lowered
 from slotwise.artifacts.ssa.shader import Instr, Shader
-from slotwise.stages.arithmetic.table import MEANINGS, TUPLE_MEANINGS
 from slotwise.stages.interpret import sampling, storage
 from slotwise.stages.interpret.registers import Registers
 from slotwise.stages.interpret.rounding import Rounding, Values
 from slotwise.stages.interpret.run import Run
 from slotwise.stages.interpret.variables import Reference, Variables
+from slotwise.stages.operations.table import MEANINGS, TUPLE_MEANINGS
 from slotwise.stages.world.case import Case
 from slotwise.stages.world.outcome import STEP_LIMIT, UNDEFINED, Outcome, RunError
 

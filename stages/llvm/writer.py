@@ -7,7 +7,8 @@ from typing import Final
 
 from slotwise.artifacts.bits import to_float, to_signed
 from slotwise.artifacts.ssa.op import DEREF, FLOAT, NOTHING, TUPLE, Op
-from slotwise.stages.llvm.templates import EXPANSIONS, TEMPLATES
+from slotwise.stages.llvm.expansions import EXPANSIONS
+from slotwise.stages.operations.table import ROWS
 
 _TYPES: Final = {FLOAT: "float", TUPLE: "<4 x i32>", DEREF: "i32", NOTHING: "void"}
 
@@ -34,7 +35,7 @@ class Dialect:
         overrides: Mapping[Op, str] | None = None,
         float_flags: str = "reassoc contract",
     ) -> None:
-        self.templates = dict(TEMPLATES)
+        self.templates = {op: row.template for op, row in ROWS.items() if row.template}
         for op in expand:
             if op not in EXPANSIONS:
                 raise ValueError(f"{op.name} has no expansion: override it instead")

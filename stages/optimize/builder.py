@@ -7,7 +7,7 @@ from slotwise.artifacts.ssa.ops.alu import FADD, FEQ, FMUL, FNE, FNEG, NOT
 from slotwise.artifacts.ssa.ops.core import CONST, EXTRACT
 from slotwise.artifacts.ssa.ops.machine import ALU
 from slotwise.artifacts.ssa.shader import Instr
-from slotwise.stages.arithmetic.table import meaning_on
+from slotwise.stages.operations.table import meaning_on
 from slotwise.stages.optimize.rules.index import RuleIndex, has_shape, inner_ops, repeats_agree
 from slotwise.stages.optimize.rules.language import LITERAL, NODE, ParsedRule, Pattern
 from slotwise.stages.optimize.values import Values

@@ -13,16 +13,17 @@ from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.ssa.op import FLOAT, TUPLE, Op
 from slotwise.artifacts.ssa.ops import alu
 from slotwise.stages.arithmetic import doubles, floats
-from slotwise.stages.arithmetic.table import MEANINGS, TUPLE_MEANINGS
 from slotwise.stages.llvm.convert import convert
+from slotwise.stages.llvm.expansions import EXPANSIONS
 from slotwise.stages.llvm.target import Target
-from slotwise.stages.llvm.templates import EXPANSIONS, TEMPLATES
 from slotwise.stages.llvm.writer import Dialect, Writer, llvm_type
+from slotwise.stages.operations.table import MEANINGS, TUPLE_MEANINGS
 from slotwise.stages.verify.vectors import Vectors
 from slotwise.stages.world.case import Case
 from slotwise.stages.world.outcome import RunError
 from slotwise.workflows.render.host import HostShader, jit
 
+TEMPLATES = Dialect().templates
 FLOATS = [to_bits(x) for x in (0.0, 1.0, 0.5, 2.5, 3.5, 0.3, 70000.0, 5e9, -1.5, -2.25, math.inf)]
 INTEGERS = [0, 1, 5, 8, 31, 32, 33, 0x3C01, 0x12345678, 0x7FFFFFFF, 1 << 31, 0xFFFFFFF9, 0xFFFFFFFF]
 

@@ -10,7 +10,7 @@ from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.ssa.ops import alu
 from slotwise.artifacts.ssa.ops.core import CONST
 from slotwise.artifacts.ssa.shader import Instr
-from slotwise.stages.arithmetic.table import MEANINGS
+from slotwise.stages.operations.table import MEANINGS
 from slotwise.stages.optimize import division
 from slotwise.stages.optimize.builder import Builder
 from slotwise.stages.optimize.facts.known import integer_within

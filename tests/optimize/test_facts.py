@@ -10,7 +10,7 @@ from slotwise.artifacts.ssa.op import FLOAT
 from slotwise.artifacts.ssa.ops import alu
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.stages.arithmetic.floats import number
-from slotwise.stages.arithmetic.table import MEANINGS
+from slotwise.stages.operations.table import MEANINGS
 from slotwise.stages.optimize.facts import floats, integers, known
 from slotwise.stages.optimize.facts.infer import infer
 

@@ -8,7 +8,7 @@ import pytest
 from slotwise.artifacts.bits import MASK, SIGN, to_bits
 from slotwise.artifacts.ssa.op import FLOAT, INT
 from slotwise.stages.arithmetic import floats
-from slotwise.stages.arithmetic.table import meaning_on
+from slotwise.stages.operations.table import meaning_on
 from slotwise.stages.optimize.facts.known import constant
 from slotwise.stages.optimize.pipeline import RULE_SETS
 from slotwise.stages.optimize.rules import expansions, reasons

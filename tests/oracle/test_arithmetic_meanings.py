@@ -11,7 +11,7 @@ from slotwise.artifacts.ssa.op import Op
 from slotwise.artifacts.ssa.ops import alu, native
 from slotwise.stages.arithmetic import doubles, floats
 from slotwise.stages.arithmetic.floats import NAN
-from slotwise.stages.arithmetic.table import MEANINGS, TUPLE_MEANINGS, meaning_on
+from slotwise.stages.operations.table import MEANINGS, TUPLE_MEANINGS, meaning_on
 from slotwise.stages.target.chips import CHIPS
 
 EDGES = (0, SIGN, 1, 32, ONE, ONE | SIGN, INFINITY, INFINITY | SIGN, NAN, INFINITY - 1, MASK)

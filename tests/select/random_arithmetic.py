@@ -7,7 +7,7 @@ from slotwise.artifacts.ssa.op import FLOAT
 from slotwise.artifacts.ssa.ops import alu, core, machine, native
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.arithmetic import floats
-from slotwise.stages.arithmetic.table import meaning_on
+from slotwise.stages.operations.table import meaning_on
 from slotwise.stages.select.llvm.patterns import OPEN, SELECTED, SHIFTS
 from slotwise.stages.simulate.meanings import meaning_of
 from slotwise.stages.target.chips import EVERGREEN

@@ -7,7 +7,7 @@ from slotwise.artifacts.ssa.op import EFFECT, TUPLE, Op
 from slotwise.artifacts.ssa.ops import alu, core, lowered, machine, native
 from slotwise.artifacts.ssa.ops.registry import OPS
 from slotwise.artifacts.ssa.shader import Instr
-from slotwise.stages.arithmetic.table import MEANINGS
+from slotwise.stages.operations.table import MEANINGS
 
 
 def op_table(ops: Iterable[Op]) -> list[bool]:

@@ -3,8 +3,8 @@
 from slotwise.artifacts.ssa.op import PURE
 from slotwise.artifacts.ssa.ops.core import BREAK, CONST, CONTINUE
 from slotwise.artifacts.ssa.shader import Instr, Shader
-from slotwise.stages.arithmetic.table import MEANINGS
 from slotwise.stages.context import Context
+from slotwise.stages.operations.table import MEANINGS
 from slotwise.stages.optimize.flow.tree import Branch, Loop, Node, to_code, to_tree
 
 

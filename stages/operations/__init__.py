@@ -1,0 +1,1 @@
+"""What each arithmetic SSA operation means, and how the hardware and LLVM spell it."""
