@@ -4,10 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from slotwise.artifacts.cache.digest import digest
-from slotwise.artifacts.cache.store import user_cache
 from slotwise.artifacts.envelope import is_artifact
 from slotwise.artifacts.errors import ShaderError
 from slotwise.plugins.hooks import STAGES
@@ -20,10 +19,12 @@ from slotwise.workflows.runner.failure import CompileError
 from slotwise.workflows.runner.toolchain import STEPS, Toolchain
 from slotwise.workflows.runner.turn import Observer, Turn
 
+if TYPE_CHECKING:
+    from slotwise.artifacts.cache.store import Cache
+
 ORDER: Final = tuple(STAGES)
 # The artifacts worth storing: small ones that follow costly work. The rest are quicker to remake.
 _STORED: Final = ("optimize", "select", "encode")
-_CHIP_FREE: Final = ("parse",)
 
 
 class Compiled(NamedTuple):
@@ -70,7 +71,11 @@ class Pipeline:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.tools = Toolchain(options)
-        self.cache = user_cache() if options.cache and not options.validate else None
+        self.cache: Cache | None = None
+        if options.cache and not options.validate:
+            from slotwise.artifacts.cache.store import user_cache
+
+            self.cache = user_cache()
         self.on_start: Callable[[Turn, Plugin | str], None] | None = None
         self._segments: dict[tuple[Plugin, str], list[tuple[list[str], str]]] = {}
 
@@ -81,7 +86,14 @@ class Pipeline:
         self, source: bytes, until: str = "encode", observer: Observer | None = None, name: str = ""
     ) -> list[Compiled]:
         """Every shader of a source file or a saved artifact. `name` gives the file's suffix."""
-        return list(self.each(source, os.path.splitext(name)[1], until, observer))
+        results = list(self.each(source, os.path.splitext(name)[1], until, observer))
+        self.save()
+        return results
+
+    def save(self) -> None:
+        """Write out what `each` has added to the cache."""
+        if self.cache:
+            self.cache.save()
 
     def each(
         self,
@@ -169,7 +181,7 @@ class Pipeline:
         if ORDER.index(artifact.stage) > ORDER.index(until):
             raise CompileError(REFUSED, f"this artifact is from {artifact.stage}, after {until}")
         fits = (artifact.chip, artifact.key) == (self.options.chip, self.options.key)
-        if not fits and artifact.stage not in _CHIP_FREE:
+        if not fits and artifact.stage != "parse":
             made_for = f"the chip {artifact.chip}" if artifact.key == turn.key else "another key"
             raise CompileError(REFUSED, f"this artifact was made for {made_for}")
         turn.shader_stage = artifact.shader_stage

@@ -1,82 +1,105 @@
-"""Plain data on disk by key, shared by any number of processes without locks.
+"""Plain data on disk by key, in one SQLite file that any number of processes share.
 
-An entry is a file: a checksum, then msgpack. One that is not whole yet fails its checksum.
 The cache is only ever a shortcut: what cannot be read is a miss, and what cannot be written is
-dropped.
+dropped. So nothing waits for the disk, and each entry has a checksum to make up for it.
 """
 
 import os
+import sqlite3
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Final
 from zlib import crc32
 
 import msgpack
 
-from slotwise.artifacts.files import write_whole
-
 DEFAULT_LIMIT: Final = 1 << 30
-_BLOCK: Final = 4096  # files take up whole blocks
+_CHECKSUM_BYTES: Final = 4
+_FAULTS: Final = (OSError, sqlite3.Error, UnicodeError)  # the last, from quoting a garbled schema
+_DAMAGE: Final = (
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_CORRUPT_INDEX,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_ERROR,
+)
+_SETUP: Final = """
+    PRAGMA synchronous = OFF;
+    PRAGMA auto_vacuum = FULL;
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE IF NOT EXISTS entries (key TEXT UNIQUE, entry BLOB);
+"""
+_BYTES_USED: Final = """
+    SELECT (page_count - freelist_count) * page_size
+    FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
+_DROP_OLDEST_EIGHTH: Final = """
+    DELETE FROM entries WHERE rowid <= (SELECT (7 * min(rowid) + max(rowid)) / 8 FROM entries)
+"""
 
 
 class Cache:
     def __init__(self, folder: str, limit: int = DEFAULT_LIMIT) -> None:
-        self._entries = os.path.join(folder, "entries")
-        # Grows by a byte for each block written, so every writer knows when a sweep is due.
-        self._tally = os.path.join(folder, "tally")
-        self._counted_ahead = 0  # so that most writes leave the tally alone
-        self._slack = limit // _BLOCK // 8
-        self._kept = limit // _BLOCK - self._slack
+        self._file = os.path.join(folder, "cache.db")
+        self._limit = limit
+        self._connection: sqlite3.Connection | None = None
+        self._unsaved: dict[str, bytes] = {}
+
+    def __del__(self) -> None:
+        self._disconnect()
 
     def get(self, key: str) -> Any:
         """The value, or None."""
-        path = self._path(key)
-        try:
-            with open(path, "rb", buffering=0) as file:
-                entry = file.read()
-        except OSError:
-            return None
-        payload = entry[4:]
-        if entry[:4] != _checksum(key, payload):
-            return None
-        with suppress(OSError):
-            os.utime(path)  # sweeps drop the least recently used
-        return msgpack.unpackb(payload)
+        entry = self._unsaved.get(key) or self._read(key)
+        payload = entry[_CHECKSUM_BYTES:]
+        return msgpack.unpackb(payload) if entry.startswith(_checksum(key, payload)) else None
 
     def put(self, key: str, value: Any) -> None:
+        """Other processes see it after `save`."""
         payload = msgpack.packb(value)
-        entry = _checksum(key, payload) + payload
-        with suppress(OSError):
-            _write(self._path(key), entry)
-            self._count(_blocks(len(entry)))
+        self._unsaved[key] = _checksum(key, payload) + payload
 
-    def _count(self, blocks: int) -> None:
-        self._counted_ahead -= blocks
-        if self._counted_ahead >= 0:
-            return
-        owed, self._counted_ahead = -self._counted_ahead, self._slack // 512
-        with open(self._tally, "ab", buffering=0) as tally:
-            tally.write(bytes(owed + self._counted_ahead))
-            if tally.tell() > self._slack:
-                tally.truncate(0)
-                self._sweep()
+    def save(self) -> None:
+        entries, self._unsaved = list(self._unsaved.items()), {}
+        try:
+            if entries:
+                self._write(entries)
+        except _FAULTS as error:
+            self._recover(error)
 
-    def _path(self, key: str) -> str:
-        return f"{self._entries}/{key[0]}/{key[1:]}"
+    def _read(self, key: str) -> bytes:
+        query = "SELECT CAST(entry AS BLOB) FROM entries WHERE key = ?"
+        try:
+            found = self._database().execute(query, [key]).fetchone()
+        except _FAULTS as error:
+            self._recover(error)
+            return b""
+        return (found and found[0]) or b""
 
-    def _sweep(self) -> None:
-        files: list[tuple[int, int, str]] = []
-        for folder, _, names in os.walk(self._entries):
-            for name in names:
-                path = os.path.join(folder, name)
-                with suppress(OSError):  # another process is sweeping too
-                    status = os.stat(path)
-                    files.append((status.st_mtime_ns, _blocks(status.st_size), path))
-        used = 0
-        for _, blocks, path in sorted(files, reverse=True):
-            used += blocks
-            if used > self._kept:
+    def _write(self, entries: Sequence[tuple[str, bytes]]) -> None:
+        with self._database() as database:
+            database.executemany("REPLACE INTO entries VALUES (?, ?)", entries)
+            while database.execute(_BYTES_USED).fetchone()[0] > self._limit:
+                if not database.execute(_DROP_OLDEST_EIGHTH).rowcount:
+                    break
+
+    def _database(self) -> sqlite3.Connection:
+        if self._connection is None:
+            os.makedirs(os.path.dirname(self._file), exist_ok=True)
+            self._connection = sqlite3.connect(self._file, check_same_thread=False)
+            self._connection.executescript(_SETUP)
+        return self._connection
+
+    def _recover(self, error: Exception) -> None:
+        self._disconnect()
+        if isinstance(error, UnicodeError) or getattr(error, "sqlite_errorcode", 0) in _DAMAGE:
+            for suffix in ("", "-wal", "-shm"):
                 with suppress(OSError):
-                    os.unlink(path)
+                    os.unlink(self._file + suffix)
+
+    def _disconnect(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
 
 
 def user_cache() -> Cache:
@@ -86,18 +109,5 @@ def user_cache() -> Cache:
     return Cache(os.path.join(base, "slotwise"), limit)
 
 
-def _write(path: str, entry: bytes) -> None:
-    """A new entry is written in place, which costs half as much as a rename."""
-    try:
-        with open(path, "xb") as file:
-            file.write(entry)
-    except (FileExistsError, FileNotFoundError):
-        write_whole(path, entry)
-
-
 def _checksum(key: str, payload: bytes) -> bytes:
-    return crc32(payload, crc32(key.encode())).to_bytes(4)
-
-
-def _blocks(size: int) -> int:
-    return -(-size // _BLOCK)
+    return crc32(payload, crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)

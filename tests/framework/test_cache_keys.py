@@ -1,6 +1,7 @@
 """An edit must redo what it affects, and nothing before that. A row's times show what ran."""
 
 import os
+import shutil
 from pathlib import Path
 
 from driving import (
@@ -62,8 +63,7 @@ def test_an_unchanged_rerun_runs_nothing_and_gives_the_same_row():
     [first], [second] = rows_of("a.tgsi", *QUICK), rows_of("a.tgsi", *QUICK)
     assert first.times
     assert second == first._replace(times={})
-    for entry in Path(".cache").rglob("entries/*/*"):
-        entry.write_bytes(entry.read_bytes()[:20])
+    shutil.rmtree(".cache")
     [third] = rows_of("a.tgsi", *QUICK)
     assert (list(third.times), third.code) == (list(STAGES), first.code)
 

@@ -1,4 +1,7 @@
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,16 +11,26 @@ from slotwise.artifacts.cache.store import Cache
 from slotwise.artifacts.files import replacing, write_whole
 
 KEY = digest("key")
+FILE = Path("cache/cache.db")
 
 
-def entries():
-    return [path for path in Path("cache/entries").rglob("*") if path.is_file()]
+def store(key, value, *limit):
+    cache = Cache("cache", *limit)
+    cache.put(key, value)
+    cache.save()
 
 
-def test_a_value_comes_back():
+def tamper(statement):
+    with closing(sqlite3.connect(FILE)) as database, database:
+        database.execute(statement)
+
+
+def test_a_value_comes_back_at_once_and_to_others_when_saved():
     cache = Cache("cache")
     assert cache.get(KEY) is None
     cache.put(KEY, [b"\0", "text", 1.5])
+    assert cache.get(KEY) == [b"\0", "text", 1.5]
+    cache.save()
     assert Cache("cache").get(KEY) == [b"\0", "text", 1.5]
 
 
@@ -28,62 +41,59 @@ def test_parts_of_a_key_do_not_run_together():
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda data: b"",
-        lambda data: data[:-1],
-        lambda data: data[:-1] + b"y",
-        lambda data: data * 2,
+        lambda: FILE.write_bytes(b""),
+        lambda: FILE.write_bytes(b"not a database" * 100),
+        lambda: FILE.write_bytes(FILE.read_bytes()[:5000]),
+        lambda: FILE.write_bytes(FILE.read_bytes().replace(b"xxx", b"xyx")),
+        lambda: FILE.write_bytes(FILE.read_bytes().replace(b"UNIQUE", b"UN(\xff(E")),
+        lambda: tamper("UPDATE entries SET entry = NULL"),
+        lambda: tamper("UPDATE entries SET entry = 7"),
+        lambda: tamper("ALTER TABLE entries RENAME COLUMN entry TO other"),
     ],
 )
 def test_damage_is_a_miss(damage):
-    cache = Cache("cache")
-    cache.put(KEY, "x" * 100)
-    [entry] = entries()
-    entry.write_bytes(damage(entry.read_bytes()))
-    assert cache.get(KEY) is None
-    cache.put(KEY, "mended")
-    assert cache.get(KEY) == "mended"
+    store(KEY, "x" * 100)
+    damage()
+    assert Cache("cache").get(KEY) is None
+    store(KEY, "mended")
+    assert Cache("cache").get(KEY) == "mended"
 
 
 def test_an_entry_under_another_key_is_a_miss():
-    cache = Cache("cache")
-    cache.put(KEY, "first")
-    [first] = entries()
-    cache.put(digest("other"), "second")
-    [second] = set(entries()) - {first}
-    second.replace(first)
-    assert cache.get(KEY) is None
+    store(digest("other"), "value")
+    tamper(f"UPDATE entries SET key = '{KEY}'")
+    assert Cache("cache").get(KEY) is None
 
 
-def test_the_size_is_bounded_and_what_is_used_stays():
+def test_the_oldest_entries_go_at_the_limit():
     limit = 200_000
-    Cache("cache", limit).put(KEY, "wanted")
     for number in range(200):
-        cache = Cache("cache", limit)  # as if each were a process
-        cache.put(digest(str(number)), bytes(4000))
-        assert cache.get(KEY) == "wanted"
-        assert sum(path.stat().st_size for path in entries()) <= limit
-    assert cache.get(digest("199"))
-    assert cache.get(digest("0")) is None
+        store(digest(str(number)), bytes(4000), limit)
+        assert sum(file.stat().st_size for file in FILE.parent.iterdir()) <= limit
+    kept = [number for number in range(200) if Cache("cache").get(digest(str(number)))]
+    assert 30 < len(kept) < 50
+    assert kept == list(range(200 - len(kept), 200))
 
 
-def test_parallel_writers_never_show_half_an_entry():
-    values = [bytes([number]) * 50_000 for number in range(4)]
-    Cache("cache").put(KEY, values[0])
-
-    def churn(value):
+def test_parallel_writers_lose_nothing():
+    def churn(writer):
         cache = Cache("cache")
-        return all(cache.put(KEY, value) or cache.get(KEY) in values for _ in range(50))
+        for number in range(50):
+            cache.put(digest(f"{writer} {number}"), bytes([writer]) * 20_000)
+            cache.save()
 
+    store(KEY, 1)
     with ThreadPoolExecutor(4) as pool:
-        assert all(pool.map(churn, values))
-    assert len(entries()) == 1
+        list(pool.map(churn, range(4)))
+    cache = Cache("cache")
+    for writer, number in product(range(4), range(50)):
+        assert cache.get(digest(f"{writer} {number}")) == bytes([writer]) * 20_000
 
 
 def test_a_cache_that_cannot_be_written_only_misses():
     Path("cache").write_text("a file is in the way")
-    cache = Cache("cache")
-    cache.put(KEY, 1)
-    assert cache.get(KEY) is None
+    store(KEY, 1)
+    assert Cache("cache").get(KEY) is None
 
 
 def test_a_file_is_written_whole_or_not_at_all():

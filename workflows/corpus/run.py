@@ -103,6 +103,7 @@ class CorpusRun:
                 rows = [row_of(answer) for answer in answers]
                 self._remember(file, answers, rows)
                 yield file, _named(file, rows)
+            self._pipeline.save()
 
     def _jobs_of(self, files: list[SourceFile]) -> list[Job]:
         """Also brings `files` up to date, for any that changed since they were found."""

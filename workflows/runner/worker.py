@@ -35,10 +35,12 @@ class _Compiler:
         self._options = options
         self._notes = notes
         self._seconds = 0.0
+        self.pipelines: list[Pipeline] = []
 
     def _watched(self, options: Options) -> Pipeline:
         pipeline = Pipeline(options)
         pipeline.on_start = self._begin
+        self.pipelines.append(pipeline)
         return pipeline
 
     @cached_property
@@ -124,3 +126,5 @@ def serve(notes: int) -> None:
                     pipe.write(msgpack.packb(answer, unicode_errors="backslashreplace"))
                     pipe.flush()
                 gc.collect(1)  # cheapest now, while the shader's objects are in the CPU's cache
+            for pipeline in compiler.pipelines:
+                pipeline.save()
