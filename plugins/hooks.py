@@ -90,3 +90,6 @@ class Hooks(Protocol):
     @_hook
     def versions(self) -> dict[str, str]:
         """Versions of the programs that the plugin runs. They join its cache keys."""
+
+
+HOOKS: Final = {name: hook for name, hook in vars(Hooks).items() if not name.startswith("_")}

@@ -15,7 +15,7 @@ from slotwise.artifacts.cache.fingerprint import outside_closure
 from slotwise.artifacts.cache.sources import Source, own_closure
 from slotwise.plugins import registry
 from slotwise.plugins.errors import UsageError, describe_exception, unknown
-from slotwise.plugins.hooks import ROLES, Hooks
+from slotwise.plugins.hooks import HOOKS, ROLES
 from slotwise.plugins.marker import PROJECT
 from slotwise.plugins.options import is_file
 
@@ -31,21 +31,14 @@ class Plugin:
         self.distribution = distribution
         self.is_built_in = not (distribution or is_file(origin))
         self.defaults: dict[str, Any] = dict(getattr(module, "SETTINGS", {}))
-        manager = pluggy.PluginManager(PROJECT)
-        manager.add_hookspecs(Hooks)
-        try:
-            manager.register(module)
-            manager.check_pending()
-        except pluggy.PluginValidationError as error:
-            raise self._misdeclared(manager, error) from None
-        self.hook = manager.hook
+        self.hook = self._register()
         self._check()
 
     def __str__(self) -> str:
         return f"{self.role} plugin {self.name}"
 
     def implements(self, hook: str) -> bool:
-        return bool(getattr(self.hook, hook).get_hookimpls())
+        return hasattr(self.hook, hook)
 
     @cached_property
     def outside_sources(self) -> dict[str, Source]:
@@ -62,12 +55,16 @@ class Plugin:
 
     @cached_property
     def versions(self) -> dict[str, str]:
+        if not self.implements("versions"):
+            return {}
         with _guarded(f"{self} cannot tell its versions"):
             return dict(self.hook.versions() or {})
 
     def recognizes(self, text: str, source: bytes) -> bool:
         with _guarded(f"{self} failed to look at a file"):
-            return bool(self.hook.recognize(text=text, source=source))
+            return self.implements("recognize") and bool(
+                self.hook.recognize(text=text, source=source)
+            )
 
     @property
     def path(self) -> str:
@@ -81,10 +78,20 @@ class Plugin:
             if type(default) not in (bool, int, float, str):
                 raise UsageError(f"{self}: setting {name} is not a bool, int, float or str")
 
-    def _misdeclared(self, manager: pluggy.PluginManager, error: Exception) -> UsageError:
-        known = [name for name in vars(Hooks) if not name.startswith("_")]
-        strange = [name for name in vars(manager.hook) if name not in known]
-        return UsageError(f"{self}: {unknown('hook', strange[0], known) if strange else error}")
+    def _register(self) -> pluggy.HookRelay:
+        manager = pluggy.PluginManager(PROJECT)
+        manager.register(self.module)
+        specifications = ModuleType("hooks")  # only of its own hooks: pluggy reads each slowly
+        for name in vars(manager.hook):
+            if name not in HOOKS:
+                raise UsageError(f"{self}: {unknown('hook', name, HOOKS)}")
+            setattr(specifications, name, HOOKS[name])
+        try:
+            if vars(manager.hook):
+                manager.add_hookspecs(specifications)
+        except pluggy.PluginValidationError as error:
+            raise UsageError(f"{self}: {error}") from None
+        return manager.hook
 
 
 def load(role: str, origin: str) -> Plugin:

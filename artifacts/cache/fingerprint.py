@@ -8,7 +8,7 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec
 
 from slotwise.artifacts.cache.digest import digest
-from slotwise.artifacts.cache.sources import Source, digest_of, locate, read_source
+from slotwise.artifacts.cache.sources import Source, digest_of, locate, names_in, read_source
 
 
 def fingerprint(sources: dict[str, Source]) -> str:
@@ -42,7 +42,9 @@ def root_of(name: str, path: str) -> str:
 
 
 def library_versions(sources: dict[str, Source]) -> dict[str, str]:
-    tops = {name.partition(".")[0] for source in sources.values() for name in source.imports}
+    statements = {each for source in sources.values() for each in source.statements}
+    imports = [[origin] if origin else names_in("", names) for origin, names in statements]
+    tops = {name.partition(".")[0] for names in imports for name in names}
     foreign = [top for top in sorted(tops - sources.keys()) if _is_foreign(top)]
     return {top: version for top in foreign if (version := library_version(top))}
 

@@ -14,7 +14,8 @@ from slotwise.artifacts.cache.digest import digest
 
 # Holds artifacts/ and stages/, in a checkout as in an installation.
 ROOT: Final = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-PREFIX: Final = "slotwise."
+PACKAGE: Final = "slotwise"
+PREFIX: Final = f"{PACKAGE}."
 
 _IMPORT: Final = re.compile(r"import\b[ \t]*(\([^)#]*(?:#.*\n[^)#]*)*\)|[^\n;#]*)")
 _FROM: Final = re.compile(r"\bfrom[ \t]*([\w.]+)[ \t]*$")
@@ -24,7 +25,12 @@ _IMPORTED: Final = re.compile(r"#.*|\bas\s+\w+|([\w.]+)")
 class Source(NamedTuple):
     path: str
     digest: str
-    imports: list[str]  # modules, and for `from a import b` also a.b, which may be one
+    statements: list[tuple[str, str]]  # what follows `from`, or "", and what follows `import`
+
+    @property
+    def imports(self) -> list[str]:
+        """Modules, and for `from a import b` also a.b, which may be one."""
+        return [name for origin, names in self.statements for name in names_in(origin, names)]
 
     @property
     def is_package(self) -> bool:
@@ -44,21 +50,23 @@ def read_source(path: str, name: str) -> Source:
     with open(path, "rb", buffering=0) as file:
         data = file.read()
     package = name if path.endswith("/__init__.py") else name.rpartition(".")[0]
-    imports = _imports(data.decode(errors="replace"), package)
-    return Source(path, digest(data), [*imports, name.rpartition(".")[0]])
+    statements = _statements(data.decode(errors="replace"), package)
+    return Source(path, digest(data), [*statements, (name.rpartition(".")[0], "")])
 
 
-def _imports(text: str, package: str) -> list[str]:
+def _statements(text: str, package: str) -> list[tuple[str, str]]:
     text = text.replace("\r", "").replace("\\\n", " ")
-    found: list[str] = []
+    found: list[tuple[str, str]] = []
     for statement in _IMPORT.finditer(text):
-        names = [name for name in _IMPORTED.findall(statement[1]) if name]
         at = statement.start()
-        if origin := _FROM.search(text, text.rfind("\n", 0, at) + 1, at):
-            module = _absolute(origin[1], package)
-            names = [module, *[f"{module}.{name}" for name in names]]
-        found += names
+        origin = _FROM.search(text, text.rfind("\n", 0, at) + 1, at)
+        found.append((_absolute(origin[1], package) if origin else "", statement[1]))
     return found
+
+
+def names_in(origin: str, imported: str) -> list[str]:
+    names = [name for name in _IMPORTED.findall(imported) if name]
+    return [origin, *[f"{origin}.{name}" for name in names]] if origin else names
 
 
 def _absolute(module: str, package: str) -> str:
@@ -74,11 +82,6 @@ def own_source(name: str) -> Source | None:
     """A module of slotwise's, as it was when this process first asked."""
     if not name.startswith(PREFIX):
         return None
-    parent = name.rpartition(".")[0]
-    if parent.startswith(PREFIX):
-        package = own_source(parent)
-        if package is None or not package.is_package:
-            return None  # a name inside a module
     path = locate(ROOT, name.removeprefix(PREFIX))
     return read_source(path, name) if path else None
 
@@ -86,7 +89,14 @@ def own_source(name: str) -> Source | None:
 @cache
 def own_imports(name: str) -> list[str]:
     source = own_source(name)
-    return [other for other in source.imports if own_source(other)] if source else []
+    found: list[str] = []
+    for origin, imported in source.statements if source else ():
+        # Every start-up comes through here, so names are read only where they may be modules.
+        if (module := own_source(origin)) and not module.is_package:
+            found.append(origin)
+        elif not origin or origin.startswith(PACKAGE):
+            found += filter(own_source, names_in(origin, imported))
+    return found
 
 
 def own_closure(names: Iterable[str], barriers: Container[str] = ()) -> dict[str, Source]:

@@ -8,7 +8,7 @@ import pytest
 from driving import VERTEX, blocks, page, plugin, run_examples, slotwise, write
 
 from slotwise.artifacts.key import ShaderKey
-from slotwise.plugins.hooks import Hooks
+from slotwise.plugins.hooks import HOOKS
 from slotwise.workflows.cli import main
 
 
@@ -49,8 +49,7 @@ def test_the_example_of_settings():
 
 
 def test_every_hook_key_and_command_is_documented():
-    hooks = [name for name in vars(Hooks) if not name.startswith("_")]
-    assert [name for name in hooks if f"`{name}(" not in page("plugins.md")] == []
+    assert [name for name in HOOKS if f"`{name}(" not in page("plugins.md")] == []
     commands = page("commands.md")
     assert [name for name in ShaderKey._fields if f"`{name}`" not in commands] == []
     assert [name for name in main.list_commands(None) if f"| [`{name}" not in commands] == []

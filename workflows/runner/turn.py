@@ -1,7 +1,6 @@
 """One shader's turn with the plugins: calls them, times them, and blames them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from time import process_time
 from typing import Any
@@ -33,7 +32,7 @@ class Turn:
         self.shader_stage = ""  # VS, FS, GS or CS, once that is known
         self.times: dict[str, float] = {}
         self.hashes: dict[str, str] = {}  # of the artifacts that went through the cache
-        self._current: Plugin | None = None
+        self.current: Plugin | None = None
 
     def artifact(self, stage: str, value: Any) -> Artifact:
         return Artifact(stage, self.chip.name, self.key, value)
@@ -50,36 +49,16 @@ class Turn:
             raise CompileError(FAILED, f"{plugin} returned nothing from {hook}")
         return result
 
-    @contextmanager
-    def running(self, plugin: Plugin) -> Iterator[None]:
-        """Time a stage, and turn whatever goes wrong in it into a `CompileError`."""
-        began = process_time()
-        try:
-            with self.blaming(plugin):
-                yield
-        finally:
-            self.times[plugin.role] = self.times.get(plugin.role, 0) + process_time() - began
+    def blaming(self, plugin: Plugin) -> "_Blame":
+        """Turn whatever goes wrong in a `with` block into a `CompileError` that names `plugin`."""
+        return _Blame(self, plugin, False)
 
-    @contextmanager
-    def blaming(self, plugin: Plugin) -> Iterator[None]:
-        outer = self._current
-        self._start(plugin)
-        try:
-            yield
-        except CompileError:
-            raise
-        except ShaderError as error:
-            cause = error.cause if plugin.is_built_in else f"{plugin}: {error.cause}"
-            raise CompileError(REFUSED, cause, error.line, error.column) from error
-        except InvalidArtifactError as error:
-            raise CompileError(ILLEGAL, f"{plugin} broke a rule: {error}") from error
-        except (Exception, SystemExit) as error:
-            raise CompileError(FAILED, f"{plugin} raised {describe_exception(error)}") from error
-        finally:
-            self._start(outer)
+    def running(self, plugin: Plugin) -> "_Blame":
+        """The same for a whole stage, which is also timed."""
+        return _Blame(self, plugin, True)
 
-    def _start(self, plugin: Plugin | None) -> None:
-        self._current = plugin
+    def hand_to(self, plugin: Plugin | None) -> None:
+        self.current = plugin
         if plugin and self.on_start:
             self.on_start(self, plugin)
 
@@ -105,3 +84,35 @@ class Turn:
                 raise InvalidArtifactError(f"after the pass {name}: {error}") from None
         if self.observer:
             self.observer(stage, name, artifact)
+
+
+class _Blame:
+    def __init__(self, turn: Turn, plugin: Plugin, is_timed: bool) -> None:
+        self._turn = turn
+        self._plugin = plugin
+        self._outer = turn.current
+        self._began = process_time() if is_timed else None
+
+    def __enter__(self) -> None:
+        self._turn.hand_to(self._plugin)
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        turn, role = self._turn, self._plugin.role
+        turn.hand_to(self._outer)
+        if self._began is not None:
+            turn.times[role] = turn.times.get(role, 0) + process_time() - self._began
+        if (
+            error
+            and isinstance(error, Exception | SystemExit)
+            and not isinstance(error, CompileError)
+        ):
+            raise _failure_of(self._plugin, error) from error
+
+
+def _failure_of(plugin: Plugin, error: BaseException) -> CompileError:
+    if isinstance(error, ShaderError):
+        cause = error.cause if plugin.is_built_in else f"{plugin}: {error.cause}"
+        return CompileError(REFUSED, cause, error.line, error.column)
+    if isinstance(error, InvalidArtifactError):
+        return CompileError(ILLEGAL, f"{plugin} broke a rule: {error}")
+    return CompileError(FAILED, f"{plugin} raised {describe_exception(error)}")
