@@ -45,14 +45,15 @@ class Compiled(NamedTuple):
         return self.artifact
 
 
-class _File:
-    """A source file, parsed only if the cache lacks one of its shaders."""
+class OpenFile:
+    """A source file or a saved artifact. Parsed once, and only if the cache lacks a shader."""
 
     def __init__(self, source: bytes, suffix: str, front_end: Plugin) -> None:
         self.source = source
         self.suffix = suffix
         self.front_end = front_end
         self.digest = digest(source, suffix)
+        self.count = 1  # of its shaders, as far as is known
         self._shaders: list[Artifact | ShaderError] = []
 
     def shader(self, turn: Turn) -> Artifact:
@@ -80,7 +81,8 @@ class Pipeline:
         self._segments: dict[tuple[Plugin, str], list[tuple[list[str], str]]] = {}
 
     def front_end(self, source: bytes, suffix: str) -> Plugin:
-        return self.tools.claimant(source, suffix) or self.tools.front_end(USUAL_FRONT_END)
+        claimant = None if is_artifact(source) else self.tools.claimant(source, suffix)
+        return claimant or self.tools.front_end(USUAL_FRONT_END)
 
     def compile(
         self, source: bytes, until: str = "encode", observer: Observer | None = None, name: str = ""
@@ -103,26 +105,33 @@ class Pipeline:
         observer: Observer | None = None,
         first: int = 0,
     ) -> Iterator[Compiled]:
-        file = (
-            None if is_artifact(source) else _File(source, suffix, self.front_end(source, suffix))
-        )
-        ordinal, count = first, first + 1
-        while ordinal < count:
-            turn = Turn(self.tools, observer)
-            turn.on_start, turn.ordinal, turn.count = self.on_start, ordinal, count
-            artifact = error = None
-            try:
-                if file is None:
-                    artifact = self._advance(turn, self._saved(turn, source, until), until)
-                elif self.cache is None or observer or not _is_worth_caching(file, until):
-                    artifact = self._advance(turn, file.shader(turn), until)
-                else:
-                    artifact = self._through_cache(turn, file, until)
-            except CompileError as failure:
-                error = failure
-            stage, count = turn.shader_stage, turn.count
-            yield Compiled(stage, ordinal, artifact, error, turn.times, turn.hashes, count)
+        file, ordinal = self.open(source, suffix), first
+        while ordinal == first or ordinal < file.count:
+            yield self.shader(file, ordinal, until, observer)
             ordinal += 1
+
+    def open(self, source: bytes, suffix: str) -> OpenFile:
+        return OpenFile(source, suffix, self.front_end(source, suffix))
+
+    def shader(
+        self, file: OpenFile, ordinal: int, until: str = "encode", observer: Observer | None = None
+    ) -> Compiled:
+        """Ask for each shader once: compiling changes what the front end made."""
+        turn = Turn(self.tools, observer)
+        turn.on_start, turn.ordinal = self.on_start, ordinal
+        turn.count = max(file.count, ordinal + 1)
+        artifact = error = None
+        try:
+            if is_artifact(file.source):
+                artifact = self._advance(turn, self._saved(turn, file.source, until), until)
+            elif self.cache is None or observer or not _is_worth_caching(file, until):
+                artifact = self._advance(turn, file.shader(turn), until)
+            else:
+                artifact = self._through_cache(turn, file, until)
+        except CompileError as failure:
+            error = failure
+        stage, file.count = turn.shader_stage, turn.count
+        return Compiled(stage, ordinal, artifact, error, turn.times, turn.hashes, file.count)
 
     def _advance(self, turn: Turn, artifact: Artifact, until: str) -> Artifact:
         for stage in ORDER[ORDER.index(artifact.stage) + 1 : ORDER.index(until) + 1]:
@@ -132,7 +141,7 @@ class Pipeline:
                 artifact = turn.accept(plugin, artifact)
         return artifact
 
-    def _through_cache(self, turn: Turn, file: _File, until: str) -> Artifact:
+    def _through_cache(self, turn: Turn, file: OpenFile, until: str) -> Artifact:
         """Each key covers the bytes that the previous segment made, not how it made them."""
         assert self.cache is not None
         artifact: Artifact | None = None
@@ -188,7 +197,7 @@ class Pipeline:
         return turn.artifact(artifact.stage, artifact.value)
 
 
-def _is_worth_caching(file: _File, until: str) -> bool:
+def _is_worth_caching(file: OpenFile, until: str) -> bool:
     return until != "parse" or _runs_another_program(file.front_end)
 
 

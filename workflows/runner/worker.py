@@ -7,9 +7,9 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Final
 
 import msgpack
@@ -17,7 +17,7 @@ import msgpack
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.manager import Plugin
 from slotwise.plugins.options import Options
-from slotwise.workflows.pipeline import Compiled, Pipeline
+from slotwise.workflows.pipeline import Compiled, OpenFile, Pipeline
 from slotwise.workflows.records import FAILED
 from slotwise.workflows.runner.failure import CompileError
 from slotwise.workflows.runner.job import Answer, Job, Whereabouts
@@ -73,11 +73,12 @@ class _Compiler:
             from slotwise.workflows.runner.verification import Judge
 
             judge = Judge(pipeline, job)
+        copies = cache(lambda: self._copy_pipeline.open(job.source, job.suffix))
         for compiled in pipeline.each(job.source, job.suffix, job.until, first=job.first):
             stage, ordinal, _, _, times, hashes, count = compiled
             answer = Answer(stage, ordinal, ordinal + 1 >= count, times=times, hashes=hashes)
             try:
-                answer = self._complete(job, compiled, answer, judge)
+                answer = self._complete(job, compiled, answer, judge, copies)
             except CompileError as e:
                 answer = answer._replace(
                     status=e.status, error=e.cause, line=e.line, column=e.column
@@ -87,13 +88,17 @@ class _Compiler:
             yield answer._replace(fingerprint=code)
 
     def _complete(
-        self, job: Job, compiled: Compiled, answer: Answer, judge: "Judge | None"
+        self,
+        job: Job,
+        compiled: Compiled,
+        answer: Answer,
+        judge: "Judge | None",
+        copies: Callable[[], OpenFile],
     ) -> Answer:
         artifact = compiled.result()
         copy = None
         if job.for_driver and compiled.stage == "GS" and not self._options.key.copy_shader:
-            copies = self._copy_pipeline.each(job.source, job.suffix, first=compiled.ordinal)
-            copy = next(copies).result().value
+            copy = self._copy_pipeline.shader(copies(), compiled.ordinal).result().value
             artifact.value.binding["copy_shader"] = copy.binding | {"code": copy.code.hex()}
         if judge:
             verdict = judge.verdict(compiled, copy)
