@@ -25,6 +25,11 @@ def is_artifact(data: bytes) -> bool:
     return data.startswith(_MAGIC)
 
 
+def is_edited(data: bytes) -> bool:
+    """Whether an artifact that unpacks has nil for its checksum."""
+    return data[-_SEAL_BYTES:] != _seal(data[:-_SEAL_BYTES])
+
+
 def pack(envelope: Envelope) -> bytes:
     version, stage, chip, key, body = envelope
     fields = (_NAME, version, stage, chip, key._asdict(), body, bytes(_SEAL_BYTES))

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from slotwise.artifacts.cache.digest import digest
-from slotwise.artifacts.envelope import is_artifact
+from slotwise.artifacts.envelope import is_artifact, is_edited
 from slotwise.artifacts.errors import ShaderError
 from slotwise.plugins.hooks import STAGES
 from slotwise.plugins.manager import Plugin
@@ -123,7 +123,7 @@ class Pipeline:
         artifact = error = None
         try:
             if is_artifact(file.source):
-                artifact = self._advance(turn, self._saved(turn, file.source, until), until)
+                artifact = self._resume(turn, file.source, until)
             elif self.cache is None or observer or not _is_worth_caching(file, until):
                 artifact = self._advance(turn, file.shader(turn), until)
             else:
@@ -185,7 +185,7 @@ class Pipeline:
         # Someone is probably editing it, and will come back for its input.
         return not after.is_built_in or bool(self.tools.additions(after.role))
 
-    def _saved(self, turn: Turn, data: bytes, until: str) -> Artifact:
+    def _resume(self, turn: Turn, data: bytes, until: str) -> Artifact:
         artifact = _load_artifact(data)
         if ORDER.index(artifact.stage) > ORDER.index(until):
             raise CompileError(REFUSED, f"this artifact is from {artifact.stage}, after {until}")
@@ -194,7 +194,13 @@ class Pipeline:
             made_for = f"the chip {artifact.chip}" if artifact.key == turn.key else "another key"
             raise CompileError(REFUSED, f"this artifact was made for {made_for}")
         turn.shader_stage = artifact.shader_stage
-        return turn.artifact(artifact.stage, artifact.value)
+        try:
+            return self._advance(turn, turn.artifact(artifact.stage, artifact.value), until)
+        except CompileError as error:
+            if error.status == REFUSED or self.tools.has_outsiders or not is_edited(data):
+                raise
+            # No validator knows all that the later stages take for granted.
+            raise CompileError(REFUSED, f"this artifact is unusable as edited: {error}") from error
 
 
 def _is_worth_caching(file: OpenFile, until: str) -> bool:

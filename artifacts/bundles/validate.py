@@ -2,7 +2,6 @@
 
 from slotwise.artifacts.bundles.code import Bundles, Slot
 from slotwise.artifacts.errors import InvalidArtifactError
-from slotwise.artifacts.machine import code
 from slotwise.artifacts.machine.operand import is_register, register_of
 from slotwise.artifacts.machine.validate import validate as validate_machine
 
@@ -18,7 +17,7 @@ def validate(bundles: Bundles) -> None:
         raise InvalidArtifactError("a channel is not one of x, y, z, w")
     for number, (block, clauses) in enumerate(zip(machine.blocks, bundles.blocks, strict=True)):
         issued = sorted(at for clause in clauses for at in clause.nodes)
-        if issued != [at for at, node in enumerate(block.nodes) if node.kind >= code.FETCH]:
+        if issued != [at for at, node in enumerate(block.nodes) if node.is_transfer]:
             raise InvalidArtifactError(f"block {number} does not issue each fetch and export once")
         for clause in clauses:
             if bool(clause.groups) == bool(clause.nodes):

@@ -39,6 +39,7 @@ CONTINUE: Final = 8
 EXITS: Final = ("end", "next", "if", "else", "endif", "loop", "endloop", "break", "continue")
 
 ANY_CHANNEL: Final = -1
+ALL_CHANNELS: Final = 0b1111  # where a set of channels or vector slots is a bit for each
 
 
 class Node:
@@ -62,6 +63,20 @@ class Node:
         twin.fields = self.fields
         return twin
 
+    @property
+    def is_sum(self) -> bool:
+        return self.kind in (SUM, LEGACY_SUM)
+
+    @property
+    def is_transfer(self) -> bool:
+        """Whether it stands outside the ALU clauses, and so names whole GPRs."""
+        return self.kind >= FETCH
+
+    @property
+    def is_scalar(self) -> bool:
+        """Whether it is ALU work with one result at most."""
+        return self.kind <= LEGACY_SUM
+
     def rename(self, names: dict[int, int]) -> None:
         """Replace operands, keeping their modifiers."""
         self.dests = [names.get(dest, dest) for dest in self.dests]
@@ -73,6 +88,16 @@ class Block:
     def __init__(self, nodes: list[Node], ending: int) -> None:
         self.nodes = nodes
         self.ending = ending
+
+    def extend(self, nodes: list[Node]) -> None:
+        """Add to its end, but before the test of a branch."""
+        end = len(self.nodes) - (self.ending == IF)
+        self.nodes[end:end] = nodes
+
+    @property
+    def loops_entered(self) -> int:
+        """By how much the depth of loops changes after it."""
+        return (self.ending == LOOP) - (self.ending == ENDLOOP)
 
 
 class Machine:

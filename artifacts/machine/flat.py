@@ -7,6 +7,13 @@ from slotwise.artifacts.machine.operand import NONE
 
 FORMAT: Final = 1
 
+# A node's flags.
+_KIND: Final = 7
+_CLAMP: Final = 8
+_PRECISE: Final = 16
+_ORDER_SHIFT: Final = 5
+_SLOT_SHIFT: Final = 7
+
 
 def flatten(machine: Machine) -> tuple[Any, ...]:
     return (
@@ -22,7 +29,8 @@ def flatten(machine: Machine) -> tuple[Any, ...]:
 
 
 def _flatten_node(node: Node) -> tuple[Any, ...]:
-    flags = node.kind | node.clamp << 3 | node.precise << 4 | node.order << 5 | node.first_slot << 7
+    flags = node.kind | node.order << _ORDER_SHIFT | node.first_slot << _SLOT_SHIFT
+    flags |= node.clamp * _CLAMP | node.precise * _PRECISE
     if node.fields or node.address != NONE:
         return (flags, node.name, node.dests, node.sources, node.address, node.fields)
     return (flags, node.name, node.dests, node.sources)
@@ -44,11 +52,11 @@ def restore(flat: Any) -> Machine:
 
 def _restore_node(flat: Any) -> Node:
     flags: int = flat[0]
-    node = Node(flags & 7, flat[1], list(flat[2]), list(flat[3]))
-    node.clamp = flags & 8 != 0
-    node.precise = flags & 16 != 0
-    node.order = flags >> 5 & 3
-    node.first_slot = flags >> 7
+    node = Node(flags & _KIND, flat[1], list(flat[2]), list(flat[3]))
+    node.clamp = flags & _CLAMP != 0
+    node.precise = flags & _PRECISE != 0
+    node.order = flags >> _ORDER_SHIFT & 3
+    node.first_slot = flags >> _SLOT_SHIFT
     if len(flat) > 4:
         node.address = flat[4]
         node.fields = tuple((name, value) for name, value in flat[5])

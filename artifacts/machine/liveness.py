@@ -37,6 +37,7 @@ class Liveness:
                 return
 
     def _trim(self, machine: Machine) -> None:
+        """Take registers out of the blocks before their first mention."""
         unset = self.live_in[0].difference(machine.preloaded)
         unset.update(machine.arrays)
         depth = 0
@@ -48,8 +49,8 @@ class Liveness:
                 for value in node.dests + node.sources:
                     if is_register(value):
                         unset.discard(register_of(value))
-            depth += (block.ending == code.LOOP) - (block.ending == code.ENDLOOP)
-            if depth == (block.ending == code.LOOP):
+            depth += block.loops_entered
+            if depth == (block.ending == code.LOOP):  # no loop can come back to these blocks
                 for each in range(start, at + 1):
                     self.live_in[each] -= unset
                     self.live_out[each] -= unset

@@ -17,6 +17,7 @@ NONE: Final = 28
 
 _PAYLOAD: Final = 5
 _REGISTER_BITS: Final = 24
+BUFFER_VECTORS: Final = 4096  # in a constant buffer
 
 
 def register(number: int) -> int:
@@ -32,7 +33,7 @@ def constant(bits: int) -> int:
 
 
 def kcache(buffer: int, index: int, channel: int) -> int:
-    return (buffer << 14 | index << 2 | channel) << _PAYLOAD | KCACHE
+    return ((buffer * BUFFER_VECTORS + index) << 2 | channel) << _PAYLOAD | KCACHE
 
 
 def special(select: int, channel: int) -> int:
@@ -52,6 +53,11 @@ def register_of(operand: int) -> int:
     return operand >> _PAYLOAD & (1 << _REGISTER_BITS) - 1
 
 
+def scalars_in(operands: list[int]) -> list[int]:
+    """The numbers of the registers among them that are not arrays."""
+    return [register_of(operand) for operand in operands if operand & KIND == REGISTER]
+
+
 def offset_of(operand: int) -> int:
     return operand >> _PAYLOAD + _REGISTER_BITS
 
@@ -62,7 +68,7 @@ def channel_of(operand: int) -> int:
 
 
 def select_of(operand: int) -> int:
-    """A SPECIAL operand's source select, or a KCACHE operand's 4096 * buffer + index."""
+    """A SPECIAL operand's source select, or a KCACHE operand's vec4 through all buffers."""
     return operand >> _PAYLOAD + 2
 
 

@@ -27,7 +27,7 @@ def show(machine: Machine) -> str:
 def show_node(node: Node, name: Namer) -> str:
     sources = [show_operand(source, name) for source in node.sources]
     mnemonic = node.name + ("_SAT" if node.clamp else "")
-    if node.kind in (code.SUM, code.LEGACY_SUM):
+    if node.is_sum:
         pairs = zip(sources[::2], sources[1::2], strict=True)
         sources = [left if right == "_" else f"{left} * {right}" for left, right in pairs]
         mnemonic = f"{code.KINDS[node.kind]} {mnemonic}"
@@ -59,5 +59,6 @@ def _show_unmodified(value: int, name: Namer) -> str:
         return f"{to_float(bits):#.9g}".rstrip("0") if looks_float else hex(bits)
     select, channel = operand.select_of(value), "xyzw"[operand.channel_of(value)]
     if kind == operand.KCACHE:
-        return f"C{select >> 12}[{select & 4095}].{channel}"
+        buffer, index = divmod(select, operand.BUFFER_VECTORS)
+        return f"C{buffer}[{index}].{channel}"
     return f"sel{select}.{channel}" if kind == operand.SPECIAL else "_"

@@ -6,6 +6,7 @@ from slotwise.artifacts.errors import InvalidArtifactError
 from slotwise.artifacts.machine import code, operand
 from slotwise.artifacts.machine.code import Machine, Node
 
+_NAMEABLE_GPRS: Final = 128
 _CLOSES: Final = {
     code.ELSE: (code.IF,),
     code.ENDIF: (code.IF, code.ELSE),
@@ -15,12 +16,13 @@ _CLOSES: Final = {
 
 def validate(machine: Machine) -> None:
     _validate_nesting(machine)
+    _validate_registers(machine)
     vector_of = _validate_vectors(machine)
     for number, block in enumerate(machine.blocks):
         for node in block.nodes:
             for value in (*node.dests, *node.sources, node.address):
                 _validate_operand(machine, value, f"block {number}, {node.name}")
-            if node.kind >= code.FETCH:
+            if node.is_transfer:
                 _validate_sharing(node, vector_of, f"block {number}, {node.name}")
 
 
@@ -46,6 +48,15 @@ def _validate_nesting(machine: Machine) -> None:
             tested = bool(block.nodes) and block.nodes[-1].name.startswith("PRED_SET")
             _require(tested, f"block {number} branches without a PRED_SET")
     _require(bool(machine.blocks) and not regions, "the control flow is left open")
+
+
+def _validate_registers(machine: Machine) -> None:
+    known = all(code.ANY_CHANNEL <= channel < 4 for channel in machine.channels)
+    _require(known, "a channel is not one of x, y, z, w")
+    for register, number in (*machine.preloaded.items(), *machine.arrays.items()):
+        _require(0 <= register < len(machine.channels), f"%{register} does not exist")
+        _require(0 <= number < _NAMEABLE_GPRS, f"%{register} lies outside the GPRs")
+    _require(0 <= machine.binding.get("min_gprs", 0) < _NAMEABLE_GPRS, "min_gprs is out of range")
 
 
 def _validate_vectors(machine: Machine) -> dict[int, int]:

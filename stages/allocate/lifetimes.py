@@ -5,7 +5,7 @@ from typing import Final
 from slotwise.artifacts.bundles.code import Bundles, Clause
 from slotwise.artifacts.machine.code import Node
 from slotwise.artifacts.machine.liveness import Liveness
-from slotwise.artifacts.machine.operand import KIND, REGISTER, register_of
+from slotwise.artifacts.machine.operand import KIND, REGISTER, register_of, scalars_in
 from slotwise.artifacts.machine.ranges import RangeBuilder
 from slotwise.stages.target.alu_ops import ALU_OPS
 
@@ -70,14 +70,13 @@ class Lifetimes:
         read_later: list[int] = []
         for node in reversed(nodes):
             self._step -= 1
-            written = [register_of(dest) for dest in node.dests if dest & KIND == REGISTER]
-            read = [register_of(source) for source in node.sources if source & KIND == REGISTER]
+            written, read = scalars_in(node.dests), scalars_in(node.sources)
             for register in written:
                 self._builder.write(register, self._step)
                 self.scopes[register] = ACROSS
             for register in read:
                 self._builder.read(register, self._step)
                 self.scopes[register] = ACROSS
-            # T7, which Mesa 22.3 applies to whole GPRs.
+            # A fetch may not read a GPR that its clause has written, in any channel (T7).
             self.apart += [(register, later) for register in written[:1] for later in read_later]
             read_later += read if len(node.sources) > 4 else read[:1]

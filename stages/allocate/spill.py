@@ -11,7 +11,7 @@ from slotwise.artifacts.bundles.code import Bundles
 from slotwise.artifacts.machine import code, operand
 from slotwise.artifacts.machine.code import Block, Machine, Node, move
 from slotwise.artifacts.machine.liveness import Liveness
-from slotwise.artifacts.machine.operand import KIND, NONE, REGISTER, register_of
+from slotwise.artifacts.machine.operand import KIND, NONE, REGISTER, register_of, scalars_in
 from slotwise.stages.allocate.allocator import OutOfRegistersError
 from slotwise.stages.context import Context
 from slotwise.stages.target.chips import R600, Chip
@@ -102,14 +102,13 @@ class _Spiller:
     def rewrite(self, liveness: Liveness) -> None:
         for number, block in enumerate(self._machine.blocks):
             touched = _registers_in(block.nodes) & self._victims
-            written = {register_of(d) for n in block.nodes for d in n.dests if d & KIND == REGISTER}
+            written = {each for node in block.nodes for each in scalars_in(node.dests)}
             loaded = touched & liveness.live_in[number]
             if number == 0:
                 loaded = set()
                 written.update(self._machine.preloaded)
             saved = written.intersection(self._cells) & liveness.live_out[number]
-            end = len(block.nodes) - (block.ending == code.IF)
-            block.nodes[end:end] = self._stores(sorted(saved))
+            block.extend(self._stores(sorted(saved)))
             block.nodes[:0] = self._loads(sorted(loaded))
             self._rename(block.nodes, sorted(touched - self._bound))
 

@@ -7,7 +7,7 @@ from slotwise.stages.assembly.model import Alu, Cf, Group, Lock, Source
 from slotwise.stages.target.alu_ops import ALU_OPS, PREDICATE
 from slotwise.stages.target.cf_ops import CF_OPS
 from slotwise.stages.target.chips import R600, Chip
-from slotwise.stages.target.kcache import cover
+from slotwise.stages.target.kcache import LINES_PER_BUFFER, cover
 from slotwise.stages.target.operands import (
     INDEX_LOOP,
     INLINE_SELECTS,
@@ -28,7 +28,7 @@ class AluEncoder:
         cf = Cf(CF_OPS["ALU"], {})
         self._selects = {}
         for base, (line, count) in zip(KCACHE_BASES, cover(_lines(groups)), strict=False):
-            cf.locks.append(Lock(line >> 8, line & 255, count))
+            cf.locks.append(Lock(line // LINES_PER_BUFFER, line % LINES_PER_BUFFER, count))
             for offset in range(count):
                 self._selects[line + offset] = base + offset * KCACHE_LINE
         for slots in groups:

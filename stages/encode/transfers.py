@@ -77,7 +77,7 @@ class TransferEncoder:
         return Cf(CF_OPS[node.name], fields)
 
     def exports(self, nodes: list[Node]) -> list[Cf]:
-        """X2 and X12."""
+        """Neighbours join in bursts, and the last of each type says that it is (X2, X12)."""
         exports: list[Cf] = []
         for node in sorted(nodes, key=_target):
             fields = dict(node.fields)

@@ -24,7 +24,7 @@ def lower_bound(ops: list[Op], chip: Chip) -> int:
     path = 0
     for op in ops:
         path = max(path, op.depth + op.height)
-    slots = 5 if chip.has_trans else 4
+    slots = chip.group_slots
     after, before = _Demand(path), _Demand(path)
     for op in ops:
         if op.width:

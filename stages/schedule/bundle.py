@@ -2,8 +2,10 @@
 
 from typing import Final
 
+from slotwise.artifacts.machine.code import ALL_CHANNELS
 from slotwise.stages.schedule import items as marks
 from slotwise.stages.schedule.items import ANYWHERE, IN_TRANS, Item, Part, trans_swizzles
+from slotwise.stages.schedule.pool import Pool
 from slotwise.stages.schedule.ports import UNSOLVABLE, PortSolver
 from slotwise.stages.schedule.registers import NEVER, Register, Source
 from slotwise.stages.schedule.slots import EMPTY_REACH, TRANS_BIT, extend, seat
@@ -21,29 +23,6 @@ NO_LOCK: Final = "the clause cannot lock its constants"
 EXCLUDED: Final = "it may not share a group with what is there"
 
 _READS_PER_CHANNEL: Final = 3
-
-
-class Pool:
-    """A few distinct numbers, of which the last can be taken back."""
-
-    def __init__(self, size: int) -> None:
-        self.values = [0] * size
-        self.count = 0
-
-    def holds(self, value: int) -> bool:
-        for at in range(self.count):
-            if self.values[at] == value:
-                return True
-        return False
-
-    def add(self, value: int) -> bool:
-        if self.holds(value):
-            return True
-        if self.count == len(self.values):
-            return False
-        self.values[self.count] = value
-        self.count += 1
-        return True
 
 
 def constant_ports(chip: Chip) -> int:
@@ -70,8 +49,7 @@ class Bundle:
         self.previous = NEVER + 1  # the group whose results are forwarded
         self.items: list[Item] = []
         self.marks = 0
-        self.capacity = 5 if chip.has_trans else 4
-        self.room = self.capacity
+        self.room = chip.group_slots
 
     def open(self, previous: int) -> None:
         self._constants.count = 0
@@ -86,7 +64,7 @@ class Bundle:
         self.previous = previous
         self.items = []
         self.marks = 0
-        self.room = self.capacity
+        self.room = self._chip.group_slots
 
     def open_clause(self) -> None:
         self._lines.count = 0
@@ -126,14 +104,14 @@ class Bundle:
         seat(self.items, 0, trans, 0, order)
         words = (self._literals.count + 1) >> 1
         for item in self.items:
-            words += max(item.width, 4 if item.slots == 15 and item is not trans else 1)
+            words += max(item.width, 4 if item.slots == ALL_CHANNELS and item is not trans else 1)
             if item is not trans:
                 _settle(item)
         if trans is not None:
             # An operation that could have run elsewhere is here only because every slot open to
             # it is taken, so the hardware puts it in t whichever channel it names (G3).
             dest = trans.parts[0].dest
-            allowed = 15 if dest is None else dest.allowed()
+            allowed = ALL_CHANNELS if dest is None else dest.allowed()
             for channel in reversed(order):
                 if allowed >> channel & 1:
                     trans.channel = channel
@@ -178,6 +156,7 @@ class Bundle:
         return FITS
 
     def _port_bit(self, register: Register) -> int:
+        """Which of its channel's reads it is, as `ports` wants that; 0 if there is none left."""
         channel = register.channel
         count = self._read_counts >> 2 * channel & 3
         base = _READS_PER_CHANNEL * channel

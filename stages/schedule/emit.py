@@ -119,7 +119,7 @@ def _gpr(register: Register) -> object:
 
 
 def _forwarding_slot(item: Item, part: Part, dest: Register) -> int:
-    """P1 and P5."""
+    """Where the next group finds the result: a channel of PV, or PS (P1, P5)."""
     if item.slots == TRANS_BIT:
         return TRANS_SLOT
     whole = item.shape == FIXED and (len(item.parts) == 1 or part.opcode.traits & REDUCTION)

@@ -17,6 +17,9 @@ TOTAL: Final = 2  # adds two of a sum's addends, as often as needed; is done whe
 ADDEND: Final = 3  # a plain term: it joins its sum's addends by itself
 TRANSFER: Final = 4  # a fetch or a memory write, which ends the ALU clause
 
+NO_ADDRESS: Final = -1
+_OPERAND_BITS: Final = 40
+
 
 class Op:
     """Something to schedule."""
@@ -42,11 +45,11 @@ class Op:
         self.index_source: Source | None = None  # what AR must hold
         self.dests: list[Register | None] = []
         self.reads: list[int] = []  # of each value that it writes
-        self.address = -1  # names the value that AR must hold
-        self.waiting = 0
-        self.earliest = 0
+        self.address = NO_ADDRESS  # names the value that AR must hold
+        self.waiting = 0  # for so many predecessors
+        self.earliest = 0  # the first group that they allow
         self.is_ready = False
-        self.tried = -1
+        self.tried = -1  # the last group that it did not fit
 
 
 class Sum:
@@ -104,19 +107,20 @@ class Graph:
             for value in node.sources:
                 if value & KIND == REGISTER:
                     self._place(value).reads += 1
-        elif node.kind in (code.SUM, code.LEGACY_SUM):
+        elif node.is_sum:
             self._add_sum(node, position)
         else:
             self._add_whole(node, position)
 
     def _add_whole(self, node: Node, position: int) -> None:
-        op = self._new(TRANSFER if node.kind >= code.FETCH else SINGLE, node, position)
+        op = self._new(TRANSFER if node.is_transfer else SINGLE, node, position)
         for value in node.sources:
             self._read(value, op, op)
         if node.address != NONE:
             self._read(node.address, op, op)
             writer = self._place(node.address).writer
-            op.address = node.address | (0 if writer is None else writer.index + 1) << 40
+            version = 0 if writer is None else writer.index + 1
+            op.address = version << _OPERAND_BITS | node.address
             op.index_source = self._registers.source(node.address)
         op.sources = [self._registers.source(value) for value in node.sources]
         if op.kind != TRANSFER:
@@ -183,7 +187,7 @@ class Graph:
         place = self._place(key)
         writer = place.writer
         if writer is not None:
-            # J5, J6
+            # A relative access may need a group between it and the write (J5, J6).
             _link(writer, op, 2 if slow or writer.node.dests[0] & KIND == INDEXED else 1)
         place.readers.append(finisher)
         place.reads += 1

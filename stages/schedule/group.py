@@ -5,7 +5,7 @@ from typing import Final
 from slotwise.artifacts.errors import InvalidArtifactError
 from slotwise.stages.schedule import items as marks
 from slotwise.stages.schedule.bundle import FITS, NO_LOCK, Bundle
-from slotwise.stages.schedule.graph import TRANSFER, Op, Sum
+from slotwise.stages.schedule.graph import NO_ADDRESS, TRANSFER, Op, Sum
 from slotwise.stages.schedule.items import Item, Part, address_load, queue_pop
 from slotwise.stages.schedule.pressure import Pressure
 from slotwise.stages.schedule.progress import Progress
@@ -19,7 +19,6 @@ NOT_READY: Final = "it is not ready, or is placed already"
 NO_ROOM: Final = "it needs two groups, and the clause ends before the second"
 
 _GROUP_WORDS: Final = 7  # five slots and four literals
-_NO_ADDRESS: Final = -1
 
 
 class Stretch:
@@ -39,7 +38,7 @@ class Group:
         self._pressure = Pressure([0, 0, 0, 0])
         self._clause: list[list[Item]] = []
         self._words = 0
-        self._address = _NO_ADDRESS
+        self._address = NO_ADDRESS
         self._follower: Op | None = None  # goes first into the next group
         self.stretches: list[Stretch] = []
 
@@ -137,22 +136,23 @@ class Group:
         progress.advance()
         follower, self._follower = self._follower, None
         if held & marks.SETS_ADDRESS:
-            self._address = _NO_ADDRESS if follower is None else follower.address
+            self._address = NO_ADDRESS if follower is None else follower.address
         if follower is not None:
             self._follow(follower)
         elif held & marks.KILLS or self._words + _GROUP_WORDS > ALU_CLAUSE_WORDS:
             self.end_clause()
 
     def _follow(self, op: Op) -> None:
+        """Place the second half of an op: its access once AR is loaded, or its LDS result's pop."""
         item = op.item
-        if op.address == _NO_ADDRESS:
+        if op.address == NO_ADDRESS:
             item = queue_pop(op.dests[0])
             item.parts[0].reads = op.reads[0]
         assert item is not None
         self._bundle.place(item, True)
         self._finish(op)
         if op.name.startswith("SET_CF_IDX"):
-            self._address = _NO_ADDRESS
+            self._address = NO_ADDRESS
 
     def end_clause(self) -> None:
         if self._clause:
@@ -160,5 +160,5 @@ class Group:
             self._pressure.end_clause()
             self._clause = []
         self._words = 0
-        self._address = _NO_ADDRESS
+        self._address = NO_ADDRESS
         self._bundle.open_clause()

@@ -4,7 +4,7 @@ from typing import Final
 
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.machine import code, operand
-from slotwise.artifacts.machine.code import Node
+from slotwise.artifacts.machine.code import ALL_CHANNELS, Node
 from slotwise.artifacts.machine.operand import NONE
 from slotwise.stages.schedule.registers import Register, RegisterFile, Source
 from slotwise.stages.target import alu_ops
@@ -32,6 +32,8 @@ FLAT: Final = 64
 BARS_TRANS: Final = 128
 SETS_ADDRESS: Final = 256
 
+_RESTRICTED: Final = alu_ops.NO_RESULT | alu_ops.PREDICATE | alu_ops.INTERP | alu_ops.DOUBLE
+
 
 class Part:
     """The instruction in one slot, or in all those of a replicated operation."""
@@ -56,7 +58,7 @@ class Item:
         self.parts = parts
         self.shape = shape
         self.width = width
-        self.span = 15
+        self.span = ALL_CHANNELS
         self.marks = PRESENT
         self.excludes = 0
         self.parameter = -1  # a group may name only one (D14)
@@ -65,7 +67,7 @@ class Item:
         self.node: Node | None = None  # if it is all of one
         self.address: Register | None = None
         # In its group:
-        self.allowed = 15  # channels
+        self.allowed = ALL_CHANNELS
         self.slots = 0
         self.channel = 0
 
@@ -133,11 +135,11 @@ def item_for(node: Node, sources: list[Source], registers: RegisterFile, chip: C
 
 
 def _wide(node: Node, sources: list[Source], registers: RegisterFile) -> Item:
-    width, names = len(node.dests), node.name.split("+")
+    width = len(node.dests)
     arity = len(sources) // width
     parts = [
-        Part(ALU_OPS[names[at % len(names)]], sources[at * arity : (at + 1) * arity])
-        for at in range(width)
+        Part(opcode, sources[at * arity : (at + 1) * arity])
+        for at, opcode in enumerate(alu_ops.opcodes_in_slots(node.name, width))
     ]
     for part, dest in zip(parts, node.dests, strict=True):
         part.dest = registers.dest(dest)
@@ -146,10 +148,8 @@ def _wide(node: Node, sources: list[Source], registers: RegisterFile) -> Item:
     return item
 
 
-_RESTRICTED: Final = alu_ops.NO_RESULT | alu_ops.PREDICATE | alu_ops.INTERP | alu_ops.DOUBLE
-
-
 def _restrict(item: Item) -> None:
+    """Mark what it may not share a group with."""
     part = item.parts[0]
     traits = part.opcode.traits
     if traits & alu_ops.KILL:  # F3, F4
@@ -176,7 +176,7 @@ def _restrict(item: Item) -> None:
 
 
 def address_load(index: Source, chip: Chip) -> Item:
-    """J1 and J4."""
+    """Loads AR for the next group (J1, J4)."""
     item = single(ALU_OPS["MOVA_GPR_INT" if chip.uses_mova_gpr else "MOVA_INT"], [index], chip)
     _restrict(item)
     item.marks |= LEADS

@@ -3,7 +3,7 @@
 from typing import Final
 
 from slotwise.artifacts.machine import operand
-from slotwise.artifacts.machine.code import ANY_CHANNEL, Machine
+from slotwise.artifacts.machine.code import ALL_CHANNELS, ANY_CHANNEL, Machine
 from slotwise.artifacts.machine.operand import CONSTANT, KCACHE, KIND, NONE, REGISTER
 from slotwise.stages.target.chips import R600, Chip
 from slotwise.stages.target.operands import INLINE_SELECTS
@@ -33,7 +33,7 @@ class Register:
         """The channels that it may still take, a bit each."""
         if self.channel != ANY_CHANNEL:
             return 1 << self.channel
-        return 15 if self.vector is None else 15 & ~self.vector.taken
+        return ALL_CHANNELS if self.vector is None else ALL_CHANNELS & ~self.vector.taken
 
     def settle(self, channel: int) -> None:
         self.channel = channel
@@ -71,7 +71,7 @@ class RegisterFile:
                 register.vector = vector
                 if register.channel != ANY_CHANNEL:
                     register.settle(register.channel)
-        heights = [0, 0, 0, 0]
+        heights = [0, 0, 0, 0]  # arrays are stacked in the channels, the longest first
         for array in sorted(machine.arrays, key=machine.arrays.__getitem__, reverse=True):
             channel = self.all[array].channel = heights.index(min(heights))
             heights[channel] += machine.arrays[array]

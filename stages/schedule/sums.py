@@ -61,6 +61,7 @@ class Stepper:
         reason = self._multiply_add(op, total)
         if not reason:
             return FITS
+        # An OP3 has no abs, so with one of those no wait would end in a multiply-add.
         futile = (op.sources[0].code | op.sources[1].code) & ABS or (
             total.addends_left == len(addends) < 2 and (not addends or addends[0].code & ABS)
         )
@@ -111,7 +112,7 @@ class Stepper:
         return reason
 
     def _dot(self, total: Sum, usable: int, least: int) -> str:
-        """The widest dot product of the terms at hand that fits."""
+        """Place the widest dot product that fits, of `least` terms or more, from those at hand."""
         products, addends = total.products, total.addends
         reason = NO_ADDEND
         room = self._bundle.room if self._chains or self._bundle.room >= 4 else 0

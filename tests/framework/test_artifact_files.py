@@ -66,7 +66,7 @@ def test_a_damaged_artifact_is_refused_and_an_edited_one_gives_no_traceback(stag
         damaged[chance.randrange(10, len(data) - 6)] ^= chance.randrange(1, 256)
         assert "unusable" in pipeline.compile(bytes(damaged))[0].error.cause
         [compiled] = pipeline.compile(bytes(damaged[:-6]) + msgpack.packb(None))
-        assert compiled.error or compiled.result().show()
+        assert compiled.error.status == "refused" if compiled.error else compiled.result().show()
 
 
 def test_emit_llvm_prints_ir():

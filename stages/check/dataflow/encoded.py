@@ -5,7 +5,7 @@ from typing import Final
 from slotwise.artifacts.bits import ONE
 from slotwise.artifacts.errors import InvalidArtifactError
 from slotwise.artifacts.machine.code import Node
-from slotwise.artifacts.machine.operand import NONE
+from slotwise.artifacts.machine.operand import NONE, kcache, payload
 from slotwise.stages.assembly.model import Alu, Cf, Fetch, Group, Source
 from slotwise.stages.check.dataflow import symbols
 from slotwise.stages.check.dataflow.state import State, is_joint, join_slots
@@ -103,7 +103,7 @@ class EncodedRun:
         if 0 <= number < len(cf.locks):
             lock = cf.locks[number]
             index = lock.line * operands.KCACHE_LINE + select - operands.KCACHE_BASES[number]
-            return mix(symbols.KCACHE, lock.bank << 14 | index << 2 | channel)
+            return mix(symbols.KCACHE, payload(kcache(lock.bank, index, channel)))
         if select in operands.INLINE_VALUES:
             return symbols.constant(operands.INLINE_VALUES[select])
         if select == operands.LDS_QUEUE_POP:

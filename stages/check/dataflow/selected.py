@@ -29,7 +29,7 @@ class SelectedRun:
             values = [self._read(source) for source in node.sources]
             if node.kind == code.ALU:
                 self._alu(node, values)
-            elif node.kind <= code.LEGACY_SUM:
+            elif node.is_sum:
                 self._write(node, node.dests[0], _sum(node, values))
             elif node.kind == code.WIDE:
                 self._wide(node, values)
@@ -57,9 +57,9 @@ class SelectedRun:
     def _wide(self, node: Node, values: list[int]) -> None:
         opcodes: list[AluOp | None] = [None] * 5
         results = [0] * 5
-        names, arity = node.name.split("+"), len(values) // len(node.dests)
-        for at in range(len(node.dests)):
-            opcode = opcodes[node.first_slot + at] = ALU_OPS[names[at % len(names)]]
+        arity = len(values) // len(node.dests)
+        for at, opcode in enumerate(alu_ops.opcodes_in_slots(node.name, len(node.dests))):
+            opcodes[node.first_slot + at] = opcode
             results[node.first_slot + at] = _compute(opcode, values[at * arity : (at + 1) * arity])
         join_slots(opcodes, results)
         for at, dest in enumerate(node.dests):

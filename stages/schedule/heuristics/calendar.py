@@ -2,13 +2,15 @@
 
 from typing import Final
 
-from slotwise.stages.schedule.bundle import Pool, constant_ports
+from slotwise.stages.schedule.bundle import constant_ports
 from slotwise.stages.schedule.graph import Op
 from slotwise.stages.schedule.items import ANYWHERE
+from slotwise.stages.schedule.pool import Pool
 from slotwise.stages.target.chips import Chip
 from slotwise.stages.target.limits import LITERALS_PER_GROUP
 
 _PROBES: Final = 24  # groups tried for an op before it goes to the far end
+_UNBOOKED: Final = 3  # about so many at the far end are still empty
 
 
 class _Group:
@@ -41,7 +43,7 @@ class _Group:
 
 class Calendar:
     def __init__(self, chip: Chip) -> None:
-        self._slots = 5 if chip.has_trans else 4
+        self._slots = chip.group_slots
         self._ports = constant_ports(chip)
         self._groups: list[_Group] = []
 
@@ -57,7 +59,7 @@ class Calendar:
 
     def frontier(self) -> int:
         """About where the groups booked so far end."""
-        return max(len(self._groups) - 3, 0)
+        return max(len(self._groups) - _UNBOOKED, 0)
 
     def _first_open(self, time: int) -> int:
         groups = self._groups

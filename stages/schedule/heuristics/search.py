@@ -25,6 +25,20 @@ _OPENINGS: Final = [
     (orders.BY_DEPTH, 3, Style(16, 60, 60, False), 0),
     (orders.AS_WRITTEN, 3, Style(4, 8, 8, False), ALWAYS_SPEND),
 ]
+
+# What is tried after those, each as often as it is listed.
+_REPLAN: Final = 0
+_RESTYLE: Final = 1
+_START_AFRESH: Final = 2
+_SHAKE: Final = 3
+_HURRY: Final = 4
+_REWEIGH: Final = 5
+_MOVES: Final = [
+    *(_REPLAN, _REPLAN, _RESTYLE, _RESTYLE, _START_AFRESH, _START_AFRESH),
+    *(_SHAKE, _HURRY, _REWEIGH),
+]
+
+# What those moves draw from.
 _PATIENCES: Final = [ALWAYS_SPEND, -2, -1, 0, 1, 3, 100, NEVER_SPEND]
 _BATCHES: Final = [1, 2, 4, 6, 8, 12, 16, 16]
 _REACHES: Final = [2, 6, 12, 24, 60, 200]
@@ -33,7 +47,7 @@ _ODDS: Final = [1, 2, 4, 8]
 
 
 class _Dice:
-    """The same numbers on every machine."""
+    """Lehmer's generator: the same numbers in every Python, and quick once compiled."""
 
     def __init__(self) -> None:
         self._state = 1
@@ -79,17 +93,17 @@ class _Search:
             order, terms, style, patience = _OPENINGS[number]
             return self._afresh(order, terms, style, patience)
         dice = self._dice
-        move = 0 if number == len(_OPENINGS) else dice.below(9)
-        if move < 2:
+        move = _REPLAN if number == len(_OPENINGS) else dice.pick(_MOVES)
+        if move == _REPLAN:
             return self._replanned(best, best.style, 3)
-        if move < 4:
+        if move == _RESTYLE:
             return self._replanned(best, self._restyled(best.style), 1)
-        if move < 6:
+        if move == _START_AFRESH:
             order, terms = dice.below(orders.COUNT), 1 + dice.below(3)
             return self._afresh(order, terms, self._restyled(best.style), dice.pick(_PATIENCES))
-        if move == 6:
+        if move == _SHAKE:
             return self._shaken(best)
-        return self._hurried(best) if move == 7 else self._reweighed(best)
+        return self._hurried(best) if move == _HURRY else self._reweighed(best)
 
     def _afresh(self, order: int, terms: int, style: Style, patience: int) -> Trial:
         plan = Plan(self._ops, self._chip)
@@ -114,12 +128,14 @@ class _Search:
         )
 
     def _reweighed(self, best: Trial) -> Trial:
+        """Give some of the sums another patience."""
         dice = self._dice
         odds, new = dice.pick(_ODDS), dice.pick(_PATIENCES)
         patience = [new if dice.below(odds) == 0 else old for old in best.patience]
         return self.bench.run(Trial(best.plan, best.style, best.priorities, patience))
 
     def _shaken(self, best: Trial) -> Trial:
+        """Move some ops by up to a group and a half."""
         dice = self._dice
         odds = 2 * dice.pick(_ODDS)
         priorities = [

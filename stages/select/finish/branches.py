@@ -5,12 +5,13 @@ from typing import Final
 from slotwise.artifacts.machine import code
 from slotwise.artifacts.machine.code import Block, Machine, Node
 from slotwise.artifacts.machine.liveness import Liveness
-from slotwise.artifacts.machine.operand import KIND, REGISTER, register_of
+from slotwise.artifacts.machine.operand import register_of, scalars_in
 from slotwise.stages.select.finish.conditions import OPPOSITES
 from slotwise.stages.select.finish.webs import is_arithmetic
 
 # The block before a branch usually has this many slots to spare.
 _SHORT_ARM: Final = 8
+_JUMPS: Final = (code.BREAK, code.CONTINUE)
 
 
 def simplify_branches(machine: Machine) -> None:
@@ -25,11 +26,11 @@ def simplify_branches(machine: Machine) -> None:
             open_branches[-1].append(end)
         elif block.ending == code.ENDIF:
             head, middle = open_branches.pop()
-            first, second = head + 1, middle + 1
+            first, second = head + 1, middle + 1  # the arms run from these to `middle` and `end`
             if not (second == end and _hoist(blocks[second], blocks[head], live_in[first])):
-                if first == middle or blocks[first].ending in (code.BREAK, code.CONTINUE):
+                if first == middle or blocks[first].ending in _JUMPS:
                     _hoist(blocks[first], blocks[head], live_in[second])
-                elif blocks[second].ending in (code.BREAK, code.CONTINUE):
+                elif blocks[second].ending in _JUMPS:
                     _hoist(blocks[second], blocks[head], live_in[first])
             if second == end and not block.nodes:
                 blocks[middle].ending = code.ENDIF
@@ -42,15 +43,14 @@ def simplify_branches(machine: Machine) -> None:
 def _hoist(arm: Block, head: Block, live_elsewhere: set[int]) -> bool:
     if not arm.nodes or sum(max(len(node.sources) // 2, 1) for node in arm.nodes) > _SHORT_ARM:
         return False
-    test = head.nodes[-1]
-    tested = [register_of(source) for source in test.sources if source & KIND == REGISTER]
+    tested = scalars_in(head.nodes[-1].sources)
     for node in arm.nodes:
         if not is_arithmetic(node):
             return False
         written = register_of(node.dests[0])
         if written in live_elsewhere or written in tested:
             return False
-    head.nodes[-1:] = [*arm.nodes, test]
+    head.extend(arm.nodes)
     arm.nodes = []
     return True
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from slotwise.artifacts.machine import code
 from slotwise.artifacts.machine.code import Block, Machine, Node
 from slotwise.artifacts.machine.operand import MODIFIERS, NONE, register_of
 from slotwise.stages.select.finish.webs import Webs, is_arithmetic, is_copy
@@ -20,7 +19,7 @@ def coalesce(machine: Machine, joins: set[int]) -> None:
                 if source in joins and dest not in joins:
                     carriers[node.dests[0]] = node.sources[0]
         _delay_results(block, joins, carriers)
-        depth += (block.ending == code.LOOP) - (block.ending == code.ENDLOOP)
+        depth += block.loops_entered
     webs = Webs(machine)
     for _, dest, source in sorted(copies, key=_innermost_first):
         webs.merge(source, dest)

@@ -8,7 +8,7 @@ from typing import Final
 
 from slotwise.artifacts.machine import code
 from slotwise.artifacts.machine.code import Block, Machine, Node
-from slotwise.artifacts.machine.operand import KIND, NONE, REGISTER, register_of
+from slotwise.artifacts.machine.operand import NONE, register_of, scalars_in
 from slotwise.stages.select.finish.webs import is_arithmetic, is_copy
 from slotwise.stages.target import alu_ops
 from slotwise.stages.target.alu_ops import ALU_OPS
@@ -51,16 +51,16 @@ class _Hoister:
     def __init__(self, machine: Machine, joins: set[int], chip: Chip) -> None:
         self._blocks = machine.blocks
         self._generation = chip.generation
-        self._capacity = 5 if chip.has_trans else 4
+        self._capacity = chip.group_slots
         self._homes = [-1] * len(machine.channels)  # the last block that writes each register
         self._ready = [0] * len(machine.channels)  # the group from which that block has it
         self._pinned = set(joins)  # moving these would keep a phi from sharing their register
         for number, block in enumerate(machine.blocks):
             for node in block.nodes:
-                for register in _registers(node.dests):
+                for register in scalars_in(node.dests):
                     self._homes[register] = number
                     if register in joins:
-                        self._pinned.update(_registers(node.sources))
+                        self._pinned.update(scalars_in(node.sources))
 
     def fill(self, number: int, donors: list[int]) -> None:
         block = self._blocks[number]
@@ -76,7 +76,7 @@ class _Hoister:
             node = self._blocks[donor].nodes[position]
             if self._slots(node) > room or trans + self._needs_trans(node) > groups:
                 continue
-            at_hand = all(self._homes[register] <= number for register in _registers(node.sources))
+            at_hand = all(self._homes[register] <= number for register in scalars_in(node.sources))
             if at_hand and self._arrive(node, number) <= groups:
                 self._homes[register_of(node.dests[0])] = number
                 room -= self._slots(node)
@@ -86,8 +86,7 @@ class _Hoister:
         for donor in donors if guests else ():
             nodes = self._blocks[donor].nodes
             nodes[:_DONOR_NODES] = [node for node in nodes[:_DONOR_NODES] if node not in moved]
-        end = len(block.nodes) - (block.ending == code.IF)
-        block.nodes[end:end] = guests
+        block.extend(guests)
 
     def _candidates(self, donors: list[int]) -> list[tuple[int, int, int]]:
         """Nodes that begin the longest chains first, which puts each after its operands."""
@@ -97,9 +96,9 @@ class _Hoister:
             nodes = self._blocks[donor].nodes
             for position in range(min(len(nodes), _DONOR_NODES) - 1, -1, -1):
                 node, height = nodes[position], 1
-                for register in _registers(node.dests):
+                for register in scalars_in(node.dests):
                     height = max(height, heights.get(register, 0) + 1)
-                for register in _registers(node.sources):
+                for register in scalars_in(node.sources):
                     heights[register] = max(heights.get(register, 0), height)
                 if is_arithmetic(node) and register_of(node.dests[0]) not in self._pinned:
                     ranked.append((-height, donor, position))
@@ -108,29 +107,26 @@ class _Hoister:
     def _arrive(self, node: Node, block: int) -> int:
         """How many groups of that block it takes to have the node's result."""
         time = 0
-        for register in _registers(node.sources):
+        for register in scalars_in(node.sources):
             if self._homes[register] == block:
                 time = max(time, self._ready[register])
         time += self._slots(node) > 0
-        for register in _registers(node.dests):
+        for register in scalars_in(node.dests):
             self._ready[register] = time
         return time
 
     def _slots(self, node: Node) -> int:
-        if node.kind >= code.WIDE:
-            return len(node.dests) if node.kind == code.WIDE else 0
-        if node.kind != code.ALU:
+        if node.is_transfer:
+            return 0
+        if node.kind == code.WIDE:
+            return len(node.dests)
+        if node.is_sum:
             return len(node.sources) // 2 - (NONE in node.sources)
         if is_copy(node):
             return 0  # it is for a phi, and will probably go
-        slots = ALU_OPS[node.name].slots[self._generation]
-        return 3 if slots == alu_ops.THREE_SLOTS else 4 if slots == alu_ops.FOUR_SLOTS else 1
+        return alu_ops.span_of(ALU_OPS[node.name].slots[self._generation])
 
     def _needs_trans(self, node: Node) -> bool:
         if node.kind != code.ALU:
             return False
         return ALU_OPS[node.name].slots[self._generation] == alu_ops.TRANS_ONLY
-
-
-def _registers(values: list[int]) -> list[int]:
-    return [register_of(value) for value in values if value & KIND == REGISTER]

@@ -8,7 +8,14 @@ from slotwise.artifacts.machine.code import Machine, Node, move
 from slotwise.artifacts.machine.operand import ABS, CONSTANT, KCACHE, KIND, MODIFIERS, NEG, NONE
 from slotwise.stages.select.finish.conditions import is_plain_float
 from slotwise.stages.target import limits
-from slotwise.stages.target.alu_ops import ALU_OPS, DOUBLE, FLOAT_IN, TRANS_ONLY, AluOp
+from slotwise.stages.target.alu_ops import (
+    ALU_OPS,
+    DOUBLE,
+    FLOAT_IN,
+    TRANS_ONLY,
+    AluOp,
+    opcodes_in_slots,
+)
 from slotwise.stages.target.chips import Chip
 from slotwise.stages.target.operands import INLINE_SELECTS
 
@@ -19,20 +26,13 @@ def legalize(machine: Machine, chip: Chip) -> None:
     for block in machine.blocks:
         legalizer = _Legalizer(machine, chip)
         for node in block.nodes:
-            for piece in _pieces(node, chip) if node.kind == code.WIDE else [node]:
-                if piece.kind <= code.WIDE:
-                    legalizer.fit(piece)
-                legalizer.nodes.append(piece)
+            if node.is_transfer:
+                legalizer.nodes.append(node)
+            elif node.kind == code.WIDE:
+                legalizer.add_wide(node)
+            else:
+                legalizer.add(node, ALU_OPS[node.name])
         block.nodes = legalizer.nodes
-
-
-def _pieces(node: Node, chip: Chip) -> list[Node]:
-    """Where slot t takes a double's roots, each word of the result is an instruction (W4)."""
-    opcode = ALU_OPS[node.name.partition("+")[0]]
-    if opcode.slots[chip.generation] != TRANS_ONLY:
-        return [node]
-    sources = node.sources[: opcode.arity]
-    return [Node(code.ALU, node.name, [dest], list(sources)) for dest in node.dests if dest != NONE]
 
 
 class _Legalizer:
@@ -42,20 +42,33 @@ class _Legalizer:
         self._copies: dict[int, int] = {}
         self.nodes: list[Node] = []
 
-    def fit(self, node: Node) -> None:
-        opcode = ALU_OPS[node.name.partition("+")[0] if node.kind == code.WIDE else node.name]
+    def add_wide(self, node: Node) -> None:
+        """Where slot t takes a double's roots, each word of the result is an instruction (W4)."""
+        [opcode] = opcodes_in_slots(node.name)
+        if opcode.slots[self._chip.generation] != TRANS_ONLY:
+            self.add(node, opcode)
+            return
+        for dest in node.dests:
+            if dest != NONE:
+                self.add(Node(code.ALU, node.name, [dest], node.sources[: opcode.arity]), opcode)
+
+    def add(self, node: Node, opcode: AluOp) -> None:
         if opcode.traits & FLOAT_IN and not opcode.traits & DOUBLE:
             _negate_constants(node)
         if node.address & KIND == KCACHE:
             node.address = self._in_register(node.address)
-        if len(node.sources) > 2 and node.kind in (code.ALU, code.WIDE):
+        if len(node.sources) > 2 and not node.is_sum:
             self._limit_constants(node, opcode)
         elif node.address != NONE and node.sources and node.sources[0] & KIND == KCACHE:
             # It follows its MOVA in the same clause, which may have no room for another lock.
             node.sources[0] = self._in_register(node.sources[0])
+        self.nodes.append(node)
 
     def _limit_constants(self, node: Node, opcode: AluOp) -> None:
-        if node.name.startswith("MULADD") and _halves(node.sources) > 2:
+        if (
+            node.name.startswith("MULADD")
+            and _halves(node.sources) > limits.CONSTANT_HALVES_PER_GROUP
+        ):
             self._split_multiply_add(node)
             return
         in_trans = opcode.slots[self._chip.generation] == TRANS_ONLY

@@ -11,30 +11,39 @@ from slotwise.artifacts.machine.operand import MODIFIERS, register_of
 class Recycler:
     def __init__(self, machine: Machine, before: list[Node], whole_block: list[Node]) -> None:
         self._channels = machine.channels
+        self._unscanned = before
         self._born: dict[int, int] = {}  # where a value that is new in this block is written
         self._last_use: dict[int, int] = {}
         self._exported: set[int] = set()
         self.names: dict[int, int] = {}
-        for position, node in enumerate(before):
-            for source in (*node.sources, node.address):
+        for node in whole_block:
+            if node.kind == code.EXPORT:
+                self.keep(node.sources)
+
+    def _scan(self) -> None:
+        """Put off, as few shaders export beside a dead value."""
+        for position, node in enumerate(self._unscanned):
+            for source in node.sources:
                 self._last_use[source & ~MODIFIERS] = position
+            self._last_use[node.address & ~MODIFIERS] = position
             for dest in node.dests:
                 if dest not in self._last_use:
                     self._born[dest] = position
                 self._last_use[dest] = position
-        for node in whole_block:
-            if node.kind == code.EXPORT:
-                self.keep(node.sources)
+        self._unscanned = []
 
     def keep(self, values: list[int]) -> None:
         self._exported.update(values)
 
     def dead(self, members: list[int]) -> list[int]:
         """Those that no export needs, the first to die first."""
-        unwanted = [(self._last_use.get(m, -1), m) for m in members if m not in self._exported]
-        return [member for _, member in sorted(unwanted)]
+        unwanted = [member for member in members if member not in self._exported]
+        if unwanted:
+            self._scan()
+        return [member for _, member in sorted([(self._last_use.get(m, -1), m) for m in unwanted])]
 
     def can_rename(self, value: int, member: int) -> bool:
+        """Whether `value` is first written after the last use of `member`, which is `dead`."""
         free = self._channels[register_of(value)] == code.ANY_CHANNEL
         return free and value in self._born and self._born[value] >= self._last_use.get(member, -1)
 

@@ -18,7 +18,7 @@ from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.select.finish.conditions import OPPOSITES, TESTS, is_boolean, is_float
 from slotwise.stages.select.finish.flow import FlowBuilder
 from slotwise.stages.select.finish.interpolation import Interpolator
-from slotwise.stages.target.alu_ops import ALU_OPS, FLOAT_IN
+from slotwise.stages.target.alu_ops import ALU_OPS, FLOAT_IN, opcodes_in_slots
 from slotwise.stages.target.chips import CAYMAN, Chip
 from slotwise.stages.target.operands import FIRST_PARAMETER, MOVA_TO_CF_INDEX
 from slotwise.stages.target.scratch import scratch_read, scratch_write
@@ -186,7 +186,8 @@ class Translator:
             node = Node(code.CF, instr.name, [], self._channels(args))
         elif op is ops.ALU_WIDE:
             dests = [self._fresh(attrs[0] + slot) for slot in range(attrs[1])]
-            node = Node(code.WIDE, instr.name, dests, self._sources(instr.name.split("+")[0], args))
+            [opcode] = opcodes_in_slots(instr.name)
+            node = Node(code.WIDE, instr.name, dests, self._sources(opcode.name, args))
             node.first_slot = attrs[0]
         elif op is core.KILL:
             self._test("KILL", args[0])
@@ -220,7 +221,7 @@ class Translator:
         raise InvalidArtifactError(f"{op.name} is still there after instruction selection")
 
     def _set_index(self, which: int, value: int) -> Node:
-        """J8."""
+        """Load an index register, for a buffer or sampler that a later instruction picks (J8)."""
         if self._chip.generation == CAYMAN:
             node = Node(code.ALU, "MOVA_INT", [], [value])
             node.fields = (("dst_gpr", MOVA_TO_CF_INDEX + which),)

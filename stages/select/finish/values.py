@@ -3,24 +3,23 @@
 from slotwise.artifacts.machine import code
 from slotwise.artifacts.machine.code import Machine, Node
 from slotwise.artifacts.machine.operand import KIND, NONE, REGISTER, is_register, register_of
-from slotwise.stages.target.alu_ops import ALU_OPS
+from slotwise.stages.target.alu_ops import opcodes_in_slots
 
 
 class Values:
     def __init__(self, machine: Machine, joins: set[int]) -> None:
         count = len(machine.channels)
         self._machine = machine
-        self.joins = joins
-        self.writers: list[Node | None] = [None] * count
-        self.blocks = [-1] * count
+        self._writers: list[Node | None] = [None] * count
+        self._blocks = [-1] * count
         self.reads = [0] * count
         for number, block in enumerate(machine.blocks):
             for node in block.nodes:
                 self.count_reads(node, 1)
                 for dest in node.dests:
                     if dest & KIND == REGISTER and register_of(dest) not in joins:
-                        self.writers[register_of(dest)] = node
-                        self.blocks[register_of(dest)] = number
+                        self._writers[register_of(dest)] = node
+                        self._blocks[register_of(dest)] = number
 
     def count_reads(self, node: Node, change: int) -> None:
         for source in node.sources:
@@ -31,10 +30,10 @@ class Values:
 
     def writer(self, value: int, block: int) -> Node | None:
         """The arithmetic that computes an operand, if it stands in that block."""
-        if value & KIND != REGISTER or self.blocks[register_of(value)] != block:
+        if value & KIND != REGISTER or self._blocks[register_of(value)] != block:
             return None
-        node = self.writers[register_of(value)]
-        if node is None or node.kind > code.LEGACY_SUM or node.order != code.FREE:
+        node = self._writers[register_of(value)]
+        if node is None or not node.is_scalar or node.order != code.FREE:
             return None
         return node
 
@@ -67,4 +66,4 @@ class Values:
 
 
 def _has_write_mask(node: Node) -> bool:
-    return not ALU_OPS[node.name.partition("+")[0]].is_op3
+    return not opcodes_in_slots(node.name)[0].is_op3

@@ -56,17 +56,18 @@ class _Former:
         self._nodes: list[Node] = []
         self._writers: dict[int, Node] = {}
         self._copies: dict[int, list[int]] = {}  # of each value, since it was last written
-        self._twins: dict[Node, list[Node]] = {}
-        self._recycler: Recycler | None = None
+        self._twins: dict[Node, list[Node]] = {}  # the same arithmetic, into other registers
+        self._recycler: Recycler | None = None  # from the first export on
         by_gpr: dict[int, _Vector] = {}
         for register, gpr in machine.preloaded.items():
             self._join(operand.register(register), by_gpr.setdefault(gpr, _Vector(True)))
 
     def place_results(self, block: Block) -> None:
+        """Results are placed first, as a fetch cannot be made to write two GPRs."""
         nodes: list[Node] = []
         for node in block.nodes:
             nodes.append(node)
-            if node.kind >= code.FETCH and node.dests:
+            if node.is_transfer and node.dests:
                 places = [at for at, dest in enumerate(node.dests) if dest != NONE]
                 wanted = [(node.dests[at], _pin(node, at)) for at in places]
                 plan = self._choose(wanted)
@@ -82,7 +83,7 @@ class _Former:
         for node in block.nodes:
             if node.kind == code.EXPORT and self._recycler is None:
                 self._recycler = Recycler(self._machine, self._placed(), block.nodes)
-            if node.kind >= code.FETCH:
+            if node.is_transfer:
                 for start in range(0, len(node.sources), 4):
                     self._place(node, list(range(start, min(start + 4, len(node.sources)))))
             elif node.kind == code.WIDE:
@@ -98,6 +99,9 @@ class _Former:
                 node.rename(self._recycler.names)
 
     def _placed(self) -> list[Node]:
+        """The nodes so far, each after its twins."""
+        if not self._twins:
+            return list(self._nodes)
         return [n for node in self._nodes for n in (*self._twins.get(node, ()), node)]
 
     def _place_pairs(self, node: Node) -> None:
@@ -109,6 +113,7 @@ class _Former:
                 self._place(node, [at for at in places if node.sources[at] & KIND == REGISTER])
 
     def _place(self, node: Node, places: list[int]) -> None:
+        """Bring these of its sources into one vector."""
         sources = node.sources
         free = _FREE_SELECTS if node.kind != code.CF and len(places) > 1 else (NONE, NONE)
         needs = {
@@ -151,6 +156,7 @@ class _Former:
         return [value, *self._copies.get(value, ())][: 1 + _RECENT_COPIES]
 
     def _plan(self, vector: _Vector, wanted: list[tuple[int, int]]) -> _Plan | None:
+        """Each value is in `vector` already, joins it, is copied in, or replaces a dead member."""
         plan = _Plan(vector)
         room = 4 - len(vector.members)
         taken = {self._channel(member) for member in vector.members} - {ANY_CHANNEL}

@@ -20,26 +20,25 @@ class Webs:
             register = parents[register]
         return register
 
-    def merge(self, kept: int, other: int) -> bool:
+    def merge(self, kept: int, other: int) -> None:
         """Give `other` the name of `kept`, if neither their values nor their places conflict."""
         channels, preloaded = self._machine.channels, self._machine.preloaded
         kept, other = self.find(kept), self.find(other)
         if kept == other:
-            return True
+            return
         if other in preloaded:
             kept, other = other, kept
         if other in preloaded or 0 <= channels[kept] != channels[other] >= 0:
-            return False
+            return
         large, small = self._ranges[kept], self._ranges[other]
         if len(large) < len(small):
             large, small = small, large
         if overlap(large, small):
-            return False
+            return
         absorb(large, small)
         self._ranges[kept] = large
         self._parents[other] = kept
         channels[kept] = max(channels[kept], channels[other])
-        return True
 
     def rename(self) -> None:
         """Rewrite the code, and drop the copies that have become idle."""
@@ -83,6 +82,6 @@ def _live_ranges(machine: Machine) -> list[list[int]]:
 
 def is_arithmetic(node: Node) -> bool:
     """Whether it depends on its operands alone, and writes one scalar."""
-    if node.kind > code.LEGACY_SUM or node.order != code.FREE or node.address != operand.NONE:
+    if not node.is_scalar or node.order != code.FREE or node.address != operand.NONE:
         return False
     return node.dests[0] & KIND == REGISTER and node.sources[0] & KIND != operand.ELEMENT
