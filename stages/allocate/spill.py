@@ -21,20 +21,25 @@ from slotwise.stages.target.scratch import scratch_read, scratch_write
 ROUNDS: Final = 8
 _BLOCK_OPERANDS: Final = 128
 _SPARE_GPRS: Final = 8  # for the copies to and from scratch
+_RETRY_SHARE: Final = 0.7  # once spilling has fallen short, aim well under the limit
 
 
 def spill(bundles: Bundles, error: OutOfRegistersError, context: Context) -> Machine:
     machine = bundles.machine
     uncut = not machine.spills and all(block.ending != code.NEXT for block in machine.blocks)
-    if uncut and _cut(machine):
-        return machine
+    was_cut = uncut and _cut(machine)
     liveness = Liveness(machine)
     crossing = [live.difference(machine.arrays) for live in liveness.live_out]
     most = max(len(live) for live in crossing)
+    needed: float = error.needed
+    if was_cut:
+        if most <= 4 * GPRS:  # it may fit now
+            return machine
+        needed = most / 4
     if most == 0:
         raise error
-    share = (GPRS - _SPARE_GPRS) / error.needed
-    budget = int(most * share * (0.7 if machine.spills else 1.0))
+    share = (GPRS - _SPARE_GPRS) / needed * (_RETRY_SHARE if machine.spills else 1.0)
+    budget = int(most * share)
     victims = _choose(machine, crossing, budget)
     _Spiller(machine, victims, context.chip).rewrite(liveness)
     machine.spills += len(victims)
