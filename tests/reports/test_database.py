@@ -74,8 +74,8 @@ def test_a_row_and_its_run_come_back_whole(db):
 
 
 def test_a_name_that_is_not_utf8_is_stored_escaped(db):
-    record(db, [row("caf\udce9.fs", file="/caf\udce9.fs")])
-    assert query(db, "SELECT path FROM results") == [("caf\\udce9.fs",)]
+    record(db, [row("a", file="/caf\udce9.fs")])
+    assert query(db, "SELECT file FROM results") == [("/caf\\udce9.fs",)]
 
 
 def test_a_binary_is_kept_once_and_goes_with_its_last_run(db):
@@ -174,8 +174,8 @@ from made_up_runs import info, row
 from slotwise.workflows.database import writer
 with writer.record_run(Path("slotwise.db"), info(), "killed") as run:
     run.add(row("a")), run.add(row("b")), run.commit()
-    insert = writer.insert_rows
-    writer.insert_rows = lambda *given: (insert(*given), os.kill(os.getpid(), 9))
+    insert = writer.insert_rows_quickly
+    writer.insert_rows_quickly = lambda *given: (insert(*given), os.kill(os.getpid(), 9))
     for number in range(100):
         run.add(row(str(number), code=os.urandom(50_000)))
 """

@@ -50,8 +50,8 @@ def bench_here(paths: tuple[str, ...], db: Path, jobs: int | None) -> "Bench":
 
 def shader_path(bench: "Bench", wanted: str, options: Options) -> str:
     """What runs call the file of the corpus that the user means."""
-    from slotwise.workflows.compare.stored import resolve_path
     from slotwise.workflows.corpus.discovery import Corpus
+    from slotwise.workflows.database.lookup import resolve_path
     from slotwise.workflows.pipeline import Pipeline
 
     # The chosen plugins may be broken in the working tree, and only the front end matters here.

@@ -56,7 +56,7 @@ def command(
 
 
 def _stored(file: str, name: str, db: Path) -> Iterator[tuple[str, bytes, str]]:
-    from slotwise.workflows.compare.stored import stored_rows
+    from slotwise.workflows.database.lookup import stored_rows
     from slotwise.workflows.runner.failure import diagnostic
 
     run, rows = stored_rows(db, name, file)

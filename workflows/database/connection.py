@@ -2,19 +2,40 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from slotwise.plugins.errors import UsageError
 from slotwise.workflows.database import schema
 
 SECONDS_TO_WAIT_FOR_OTHERS: Final = 120
+_SECONDS_PER_TRY: Final = 0.25
+_SECONDS_IN_SILENCE: Final = 3
+_TEMPORARY: Final = ""  # SQLite's name for a file that goes when it is closed
 
 
 class DatabaseError(UsageError):
     """The file is missing, damaged, full, or not ours."""
+
+
+class _Patient(sqlite3.Connection):
+    """Waits for a lock in short tries, since Ctrl-C does not end SQLite's own wait."""
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        waited = 0.0
+        while True:
+            try:
+                return super().execute(sql, parameters)
+            except sqlite3.OperationalError as error:
+                waited += _SECONDS_PER_TRY
+                is_locked = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+                if not is_locked or waited > SECONDS_TO_WAIT_FOR_OTHERS:
+                    raise
+            if waited == _SECONDS_IN_SILENCE:
+                print("waiting for another program to unlock the database", file=sys.stderr)
 
 
 @contextmanager
@@ -34,31 +55,35 @@ def open_database(
         raise DatabaseError(f"{file}: {error.strerror}") from error
     try:
         with _connect(file) as connection:
-            is_old = _version(connection, file) < schema.VERSION
-            if is_old and (keep_version or not os.access(file, os.W_OK)):
-                with _connect("") as copy:  # SQLite's name for a temporary file
+            if _version(connection, file) == schema.VERSION:
+                yield connection
+            elif os.access(file, os.W_OK) and not keep_version:
+                yield _migrated(connection)
+            else:
+                with _connect(_TEMPORARY) as copy:
                     connection.backup(copy)
-                    schema.migrate(copy)
-                    copy.execute("PRAGMA query_only = ON")
+                    _migrated(copy).execute("PRAGMA query_only = ON")
                     yield copy
-                return
-            if is_old:
-                schema.migrate(connection)
-            yield connection
     except (sqlite3.Error, UnicodeDecodeError) as error:  # its message may quote damaged text
         raise DatabaseError(f"{file}: {error}") from error
 
 
 @contextmanager
 def transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    """Take the write lock at once: SQLite does not wait when a reader turns writer."""
+    """Takes every lock at the start, so that nothing inside has to wait."""
     with connection:
-        connection.execute("BEGIN IMMEDIATE")
+        connection.execute("BEGIN EXCLUSIVE")
         yield
 
 
 def _connect(file: Path | str) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(file, SECONDS_TO_WAIT_FOR_OTHERS, isolation_level=None))
+    return closing(sqlite3.connect(file, _SECONDS_PER_TRY, isolation_level=None, factory=_Patient))
+
+
+def _migrated(connection: sqlite3.Connection) -> sqlite3.Connection:
+    with transaction(connection):
+        schema.migrate(connection)
+    return connection
 
 
 def _version(connection: sqlite3.Connection, file: Path) -> int:

@@ -7,7 +7,8 @@ from typing import Any, Final
 
 NUMBER: Final = (int, float)
 NUMBER_OR_NULL: Final = (*NUMBER, type(None))
-TEXT_OR_NULL: Final = (str, type(None))
+TEXT: Final = (str,)
+TEXT_OR_NULL: Final = (*TEXT, type(None))
 
 
 def damaged(what: str) -> sqlite3.DataError:
@@ -21,11 +22,13 @@ def require(what: str, values: Iterable[object], types: tuple[type, ...]) -> Non
 
 
 def from_json(what: str, text: Any, kind: type, types: tuple[type, ...]) -> Any:
-    """A list or a table, whose values have these types. NULL is an empty one."""
+    """A list, tuple or dict, whose values have these types. NULL is an empty one."""
+    if text is None:
+        return kind()
     try:
-        found = kind() if text is None else json.loads(text)
+        found = json.loads(text)
     except (TypeError, ValueError, RecursionError):
         raise damaged(what) from None
-    require(what, [found], (kind,))
+    require(what, [found], (dict if kind is dict else list,))
     require(what, found.values() if kind is dict else found, types)
-    return found
+    return kind(found)

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Final
 
-from click import unstyle
+import click
 
 from slotwise.plugins.errors import UsageError
 from slotwise.workflows.database.metrics import BY_LOG_NAME
@@ -18,6 +18,7 @@ from slotwise.workflows.records import OK, UNVERIFIED, Row, RunInfo
 SB_CAUTION: Final = (
     "if Mesa's sb back end made this log, it counts ALU groups before sb optimises them"
 )
+_UNKNOWN: Final = RunInfo([], "", "", {}, {}, {}, {}, "", False, False, "")
 _NAMES: Final = BY_LOG_NAME | {"inst": "instructions"}
 _MORE_IS_BETTER: Final = ("threads", "waves")
 _AFTER_STAGE: Final = re.compile(r"\s(?i:shader):")
@@ -29,9 +30,10 @@ _NUMBER: Final = re.compile(r"-?\d{1,18}(\.\d+)?", re.ASCII)
 
 
 def read_log(file: Path) -> tuple[Run, list[Row]]:
-    """The run that a log describes. Lines that are not statistics are passed over."""
+    """The run that a log, or `-`, describes. Lines that are not statistics are passed over."""
     try:
-        text = file.read_text(encoding="utf-8-sig", errors="backslashreplace")
+        with click.open_file(file, encoding="utf-8-sig", errors="backslashreplace") as opened:
+            text = opened.read()
     except OSError as error:
         raise UsageError(f"{file}: {error.strerror}") from error
     rows = list(_rows(file, text))
@@ -40,7 +42,7 @@ def read_log(file: Path) -> tuple[Run, list[Row]]:
             f"{file}: not a UTF-8 shader-db log: no line reads `PATH - FS shader: 24 dw, ...`"
         )
     notes = (SB_CAUTION,) if any("groups" in row.metrics for row in rows) else ()
-    info = RunInfo([], "", "", {}, {}, {}, {}, "", False, False, "", _MORE_IS_BETTER, notes)
+    info = _UNKNOWN._replace(higher_is_better=_MORE_IS_BETTER, notes=notes)
     seconds = sum(map(float, _THREAD_TIME.findall(text.lower()))) or None
     return Run(info, storable(str(file)), IMPORTED, COMPLETE, cpu_seconds=seconds), rows
 
@@ -53,7 +55,7 @@ def _rows(file: Path, text: str) -> Iterator[Row]:
     def metrics_of(statistics: str) -> dict[str, int | float]:
         return dict(chain.from_iterable(map(counts_of, _COMMA.split(statistics))))
 
-    for number, line in enumerate(unstyle(text).split("\n"), 1):
+    for number, line in enumerate(click.unstyle(text).split("\n"), 1):
         name, *statistics = _AFTER_STAGE.split(line, 1)
         if not statistics:
             continue

@@ -10,28 +10,29 @@ from typing import Any, Final
 from slotwise.workflows.database.damage import (
     NUMBER,
     NUMBER_OR_NULL,
+    TEXT,
     TEXT_OR_NULL,
     damaged,
     from_json,
     require,
 )
-from slotwise.workflows.database.schema import METRIC_COLUMNS
+from slotwise.workflows.database.schema import METRIC_COLUMNS, quoted
 from slotwise.workflows.records import Row
 
 _BATCH: Final = 2000
 _TEXTS: Final = ("source_hash", "status", "error", "verdict", "front_end", "file")
-_READ: Final = ", ".join(
-    f'"{name}"'
-    for name in (
-        *("code_hash", "path", "stage", "ordinal", "extra_metrics", "times", "artifacts", "line"),
-        *_TEXTS,
-        *METRIC_COLUMNS,
-    )
+RESULT_COLUMNS: Final = (  # all but run_id, in the order of `_values`
+    *("path", "stage", "ordinal", "application", "line", "extra_metrics", "times", "artifacts"),
+    *_TEXTS,
+    *METRIC_COLUMNS,
+    *("code_hash", "binding_hash"),
 )
-COLUMNS: Final = f"application, binding_hash, {_READ}"  # all but run_id
-_INSERT: Final = (
-    f"INSERT INTO results (run_id, {COLUMNS}) VALUES (?, ?{', ?' * COLUMNS.count(',')})"
-)
+_COLUMNS: Final = {
+    "binaries": ("hash", "code"),
+    "bindings": ("hash", "binding"),
+    "results": ("run_id", *RESULT_COLUMNS),
+}
+_SHARED: Final = ("binaries", "bindings")  # another run may have stored the same already
 _HAS_COLUMN: Final = frozenset(METRIC_COLUMNS)
 _to_json: Final = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -53,34 +54,45 @@ def storable(text: str) -> str:
 
 def insert_rows(connection: sqlite3.Connection, run_id: int, rows: Iterable[Row]) -> None:
     """Store rows and their binaries, inside a transaction."""
+    from sqlite_utils import Database
+
+    database = Database(connection, execute_plugins=False)
+    for table, records in _batches(run_id, rows):
+        database.table(table).insert_all([_COLUMNS[table], *records], ignore=table in _SHARED)
+
+
+def insert_rows_quickly(connection: sqlite3.Connection, run_id: int, rows: Iterable[Row]) -> None:
+    """The same for `run`. sqlite-utils would add a third to an unchanged rerun, and would double
+    it where pandas is installed, which it imports."""
+    for table, records in _batches(run_id, rows):
+        verb = "INSERT OR IGNORE" if table in _SHARED else "INSERT"
+        columns, marks = quoted(_COLUMNS[table]), ", ".join("?" * len(_COLUMNS[table]))
+        connection.executemany(f"{verb} INTO {table} ({columns}) VALUES ({marks})", records)
+
+
+def _batches(run_id: int, rows: Iterable[Row]) -> Iterator[tuple[str, list[Any]]]:
+    """A table's name, and some records for it."""
     remaining = iter(rows)
     while batch := list(islice(remaining, _BATCH)):
-        _insert_batch(connection, run_id, batch)
-
-
-def _insert_batch(connection: sqlite3.Connection, run_id: int, rows: list[Row]) -> None:
-    results, binaries, bindings = [], [], []
-    for row in rows:
-        code_hash = binding_hash = None
-        if row.code:
-            code_hash, binding_hash = content_hash(row.code), content_hash(row.binding.encode())
-            binaries.append((code_hash, row.code))
-            bindings.append((binding_hash, row.binding))
-        path = storable(row.path)
-        results.append((run_id, application(path), binding_hash, code_hash, path, *_values(row)))
-    connection.executemany("INSERT OR IGNORE INTO binaries (hash, code) VALUES (?, ?)", binaries)
-    connection.executemany("INSERT OR IGNORE INTO bindings (hash, binding) VALUES (?, ?)", bindings)
-    connection.executemany(_INSERT, results)
+        results, binaries, bindings = [], {}, {}
+        for row in batch:
+            code_hash = binding_hash = None
+            if row.code:
+                code_hash, binding_hash = content_hash(row.code), content_hash(row.binding.encode())
+                binaries[code_hash], bindings[binding_hash] = row.code, row.binding
+            results.append((run_id, *_values(row), code_hash, binding_hash))
+        if binaries:
+            yield "binaries", list(binaries.items())
+            yield "bindings", list(bindings.items())
+        yield "results", results
 
 
 def _values(row: Row) -> list[Any]:
     extra = {name: value for name, value in row.metrics.items() if name not in _HAS_COLUMN}
     times = {stage: round(spent, 6) for stage, spent in row.times.items()}
     return [
-        row.stage,
-        row.ordinal,
+        *(row.path, row.stage, row.ordinal, application(row.path), row.line or None),
         *[_to_json(table) if table else None for table in (extra, times, row.artifacts)],
-        row.line or None,
         *[storable(getattr(row, name)) or None for name in _TEXTS],
         *map(row.metrics.get, METRIC_COLUMNS),
     ]
@@ -90,35 +102,35 @@ def read_rows(
     connection: sqlite3.Connection, run_id: int, path: str | None = None
 ) -> Iterator[Row]:
     """A run's rows with their binaries, or those of one file, in the order of their names."""
+    columns = ("code", "binding", *RESULT_COLUMNS)
     found = connection.execute(
-        f"SELECT code, binding, {_READ} FROM results"
+        f"SELECT {quoted(columns)} FROM results"
         " LEFT JOIN binaries ON binaries.hash = code_hash"
         " LEFT JOIN bindings ON bindings.hash = binding_hash"
         f" WHERE run_id = :run {'' if path is None else 'AND path = :path'}"
         " ORDER BY path, ordinal, stage",
-        {"run": run_id, "path": storable(path or "")},
+        {"run": run_id, "path": path},
     )
-    for code, binding, code_hash, name, stage, ordinal, extra, times, artifacts, *rest in found:
-        line, *rest = rest
-        what = f"the row of {name!r}"
-        require(what, [binding, name, stage, *rest[: len(_TEXTS)]], TEXT_OR_NULL)
-        require(what, [ordinal, line, *rest[len(_TEXTS) :]], NUMBER_OR_NULL)
-        texts: dict[str, Any] = {key: text or "" for key, text in zip(_TEXTS, rest, strict=False)}
-        counts = zip(METRIC_COLUMNS, rest[len(_TEXTS) :], strict=True)
-        yield Row(
-            name,
-            stage,
-            ordinal,
-            **texts,
-            metrics={metric: n for metric, n in counts if n is not None}
-            | from_json(what, extra, dict, NUMBER),
-            times=from_json(what, times, dict, NUMBER),
-            artifacts=from_json(what, artifacts, dict, (str,)),
-            code_hash=code_hash or "",
-            code=_intact(code, code_hash) if code_hash else b"",
-            binding=binding or "",
-            line=line or 0,
-        )
+    for values in found:
+        yield _restore(dict(zip(columns, values, strict=True)))
+
+
+def _restore(stored: dict[str, Any]) -> Row:
+    what = f"the row of {stored['path']!r}"
+    texts = ("path", "stage", "code_hash", "binding", *_TEXTS)
+    require(what, map(stored.get, texts), TEXT_OR_NULL)
+    require(what, map(stored.get, ("ordinal", "line", *METRIC_COLUMNS)), NUMBER_OR_NULL)
+    metrics = {name: stored[name] for name in METRIC_COLUMNS if stored[name] is not None}
+    fields: dict[str, Any] = {name: stored[name] or "" for name in texts}
+    return Row(
+        **fields,
+        ordinal=stored["ordinal"],
+        line=stored["line"] or 0,
+        metrics=metrics | from_json(what, stored["extra_metrics"], dict, NUMBER),
+        times=from_json(what, stored["times"], dict, NUMBER),
+        artifacts=from_json(what, stored["artifacts"], dict, TEXT),
+        code=_intact(stored["code"], stored["code_hash"]) if stored["code_hash"] else b"",
+    )
 
 
 def read_code(connection: sqlite3.Connection, code_hash: str) -> bytes:
@@ -139,7 +151,9 @@ def store_verdicts(connection: sqlite3.Connection, run_id: int, rows: Iterable[R
         " groups_executed = :executed WHERE run_id = :run AND path = :path"
         " AND ordinal = :ordinal AND (code_hash = :code_hash OR :code_hash = '' AND status = 'ok')",
         (
-            row._asdict() | {"run": run_id, "executed": row.metrics.get("groups_executed")}
+            row._asdict()
+            | {"run": run_id, "error": storable(row.error)}
+            | {"executed": row.metrics.get("groups_executed")}
             for row in rows
         ),
     )

@@ -8,7 +8,8 @@ from typing import Any, Final, NamedTuple
 
 from slotwise.plugins.errors import UsageError, unknown
 from slotwise.workflows.database.connection import transaction
-from slotwise.workflows.database.damage import NUMBER_OR_NULL, from_json, require
+from slotwise.workflows.database.damage import NUMBER_OR_NULL, TEXT, from_json, require
+from slotwise.workflows.database.schema import quoted
 from slotwise.workflows.records import FAILED, RunInfo
 
 COMPLETE: Final = "complete"
@@ -17,6 +18,7 @@ SUBSET: Final = "subset"  # finished, but of only some shaders of its corpus
 COMPILED: Final = "slotwise"
 IMPORTED: Final = "log"
 RELATIVE_NAMES: Final = ("latest", "previous")
+_RUNS_SUGGESTED: Final = 50
 
 
 class Run(NamedTuple):
@@ -33,41 +35,42 @@ class Run(NamedTuple):
     wall_seconds: float | None = None
 
 
-_OWN: Final = Run._fields[1:]
-_PLAIN: Final = ("target", "chip", "commit", "fingerprint")
+# The columns of a run's own fields, and of its `info`, with the types that they may hold.
+_OWN: Final = {
+    **dict.fromkeys(("name", "origin", "status", "uid", "started"), TEXT),
+    **dict.fromkeys(("id", "cpu_seconds", "wall_seconds"), NUMBER_OR_NULL),
+}
+_PLAIN: Final = dict.fromkeys(("target", "chip", "commit", "fingerprint"), TEXT)
 _FLAGS: Final = ("dirty", "verified")
-_NUMBERS: Final = ("id", "cpu_seconds", "wall_seconds")
-# What each is, and what it holds.
-_JSON: Final[dict[str, tuple[type, tuple[type, ...]]]] = {
-    "corpus": (list, (str,)),
+_JSON: Final[dict[str, tuple[type, tuple[type, ...]]]] = {  # what each is, and what it holds
+    "corpus": (list, TEXT),
     "key": (dict, (bool, int, str)),
     "plugins": (dict, (dict,)),
     "settings": (dict, (bool, int, float, str, list, dict, type(None))),
     "versions": (dict, (str, int, float, type(None))),
+    "higher_is_better": (tuple, TEXT),
+    "notes": (tuple, TEXT),
 }
-_JSON_TUPLES: Final = ("higher_is_better", "notes")
-_FIELDS: Final = (*_OWN, *_PLAIN, *_FLAGS, *_JSON, *_JSON_TUPLES)
-_COLUMNS: Final = ", ".join(f'"{name}"' for name in _FIELDS)
+_COLUMNS: Final = (*_OWN, *_PLAIN, *_FLAGS, *_JSON)
 
 
 def list_runs(connection: sqlite3.Connection) -> list[Run]:
     """Every run, oldest first."""
-    found = connection.execute(f"SELECT {_COLUMNS} FROM runs ORDER BY id").fetchall()
-    return [_restore(dict(zip(_FIELDS, values, strict=True))) for values in found]
+    found = connection.execute(f"SELECT {quoted(_COLUMNS)} FROM runs ORDER BY id").fetchall()
+    return [_restore(dict(zip(_COLUMNS, values, strict=True))) for values in found]
 
 
 def _restore(stored: dict[str, Any]) -> Run:
+    what = f"the record of run {stored['name']!r}"
+    for name, types in (_OWN | _PLAIN).items():
+        require(what, [stored[name]], types)
     info = {name: stored[name] for name in _PLAIN}
     info |= {name: bool(stored[name]) for name in _FLAGS}
-    what = f"the record of run {stored['name']!r}"
-    require(what, [stored[name] for name in _FIELDS if name not in (*_FLAGS, *_NUMBERS)], (str,))
-    require(what, [stored[name] for name in _NUMBERS], NUMBER_OR_NULL)
     info |= {name: from_json(what, stored[name], *shape) for name, shape in _JSON.items()}
-    info |= {name: tuple(from_json(what, stored[name], list, (str,))) for name in _JSON_TUPLES}
     for plugin in info["plugins"].values():
-        require(what, [plugin.get(name) for name in ("name", "origin", "commit")], (str,))
+        require(what, [plugin.get(name) for name in ("name", "origin", "commit")], TEXT)
         require(what, [plugin.get("dirty")], (bool,))
-    return Run(RunInfo(**info), *[stored[name] for name in _OWN])
+    return Run(RunInfo(**info), **{name: stored[name] for name in _OWN})
 
 
 def find_run(connection: sqlite3.Connection, name: str) -> Run:
@@ -76,11 +79,14 @@ def find_run(connection: sqlite3.Connection, name: str) -> Run:
     if name in RELATIVE_NAMES:
         recent = _without_superseded(runs)
         if RELATIVE_NAMES.index(name) >= len(recent):
-            raise UsageError(f"there is no {name} run: the database holds {len(recent)}")
+            held = "only one" if recent else "none; `slotwise run` adds one"
+            raise UsageError(f"there is no {name} run: the database holds {held}")
         return recent[RELATIVE_NAMES.index(name)]
     by_name = {str(run.id): run for run in runs} | {run.name: run for run in runs}
     if name not in by_name:
-        raise unknown("run", name, [*RELATIVE_NAMES, *(run.name for run in runs[-50:])])
+        raise unknown(
+            "run", name, [*RELATIVE_NAMES, *(run.name for run in runs[-_RUNS_SUGGESTED:])]
+        )
     return by_name[name]
 
 
@@ -118,7 +124,7 @@ def last_comparison(connection: sqlite3.Connection) -> tuple[Run, Run]:
     return find_run(connection, "previous"), find_run(connection, "latest")
 
 
-def check_name(name: str) -> None:
+def _check_name(name: str) -> None:
     if name in RELATIVE_NAMES or not name.strip() or not name.isprintable():
         raise UsageError(f"{name!r} cannot be the name of a run")
 
@@ -132,16 +138,16 @@ def insert_run(connection: sqlite3.Connection, run: Run) -> Run:
         uid=run.uid or os.urandom(16).hex(),
         started=run.started or time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
     )
-    check_name(run.name)
+    _check_name(run.name)
     for (older,) in connection.execute("SELECT id FROM runs WHERE name = ?", [run.name]).fetchall():
         _set_name(connection, older, free_name(connection, f"{run.name}~{older}"))
     values = [
-        *run[1:],
+        *[getattr(run, name) for name in _OWN],
         *[getattr(run.info, name) for name in (*_PLAIN, *_FLAGS)],
-        *[json.dumps(getattr(run.info, name)) for name in (*_JSON, *_JSON_TUPLES)],
+        *[json.dumps(getattr(run.info, name)) for name in _JSON],
     ]
     marks = ", ".join("?" * len(values))
-    connection.execute(f"INSERT INTO runs ({_COLUMNS}) VALUES ({marks})", values)
+    connection.execute(f"INSERT INTO runs ({quoted(_COLUMNS)}) VALUES ({marks})", values)
     return run
 
 
@@ -159,7 +165,7 @@ def _set_name(connection: sqlite3.Connection, number: int, name: str) -> None:
 
 
 def rename_run(connection: sqlite3.Connection, run: Run, name: str) -> None:
-    check_name(name)
+    _check_name(name)
     with transaction(connection):
         if name != run.name and free_name(connection, name) != name:
             raise UsageError(f"another run is already called {name!r}")

@@ -6,7 +6,7 @@ step too, even if it does nothing.
 """
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Final
 
 if TYPE_CHECKING:
@@ -21,6 +21,11 @@ METRIC_COLUMNS: Final = (
     *("alu_clauses", "fetch_clauses", "fetches", "spills"),
     *("groups_executed", "lower_bound", "wavefronts", "cycles"),
 )
+
+
+def quoted(columns: Iterable[str]) -> str:
+    """For a query. Some of the names, such as `groups`, are SQL's keywords."""
+    return ", ".join(f'"{name}"' for name in columns)
 
 
 def _texts(names: str) -> dict[str, Any]:
@@ -107,19 +112,16 @@ VIEWS: Final = {
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    """Bring a file up to date, wholly or not at all."""
-    # Importing this costs more than storing a thousand rows, so a current file does without.
+    """Bring a file up to date, inside a transaction."""
     from sqlite_utils import Database
 
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version >= VERSION:  # another process got here first
+        return
     db = Database(connection, execute_plugins=False)
-    with connection:
-        connection.execute("BEGIN IMMEDIATE")
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version >= VERSION:  # another process got here first
-            return
-        for step in STEPS[version:]:
-            step(db)
-        for name, query in VIEWS.items():
-            db.create_view(name, query, replace=True)
-        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        connection.execute(f"PRAGMA user_version = {VERSION}")
+    for step in STEPS[version:]:
+        step(db)
+    for name, query in VIEWS.items():
+        db.create_view(name, query, replace=True)
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {VERSION}")

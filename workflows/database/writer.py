@@ -8,8 +8,14 @@ from pathlib import Path
 from typing import Final
 
 from slotwise.workflows.database.connection import DatabaseError, open_database, transaction
-from slotwise.workflows.database.rows import COLUMNS, insert_rows, read_rows
+from slotwise.workflows.database.rows import (
+    RESULT_COLUMNS,
+    insert_rows,
+    insert_rows_quickly,
+    read_rows,
+)
 from slotwise.workflows.database.runs import COMPLETE, PARTIAL, Run, insert_run
+from slotwise.workflows.database.schema import quoted
 from slotwise.workflows.records import FAILED, Row, RunInfo
 
 ROWS_PER_COMMIT: Final = 2000
@@ -31,11 +37,11 @@ class RunWriter:
 
     def _copy_from(self, broken: int) -> list[str]:
         # Whatever ended the run may also have killed a worker, so failures get another try.
+        columns = quoted(RESULT_COLUMNS)
         self._connection.execute(
-            f"INSERT INTO results (run_id, {COLUMNS}) SELECT :new, {COLUMNS} FROM results"
+            f"INSERT INTO results (run_id, {columns}) SELECT :new, {columns} FROM results"
             " WHERE run_id = :old AND path NOT IN"
-            " (SELECT path FROM results WHERE run_id = :old AND status = :failed)"
-            r" AND instr(path, '\') = 0",  # an escaped name would not match its file's
+            " (SELECT path FROM results WHERE run_id = :old AND status = :failed)",
             {"new": self.run.id, "old": broken, "failed": FAILED},
         )
         query = "SELECT DISTINCT path FROM results WHERE run_id = ?"
@@ -62,7 +68,7 @@ class RunWriter:
             known = self._connection.execute("SELECT 1 FROM runs WHERE uid = ?", [self.run.uid])
             if not known.fetchall():
                 raise DatabaseError(f"run {self.name} was deleted while it was being written")
-            insert_rows(self._connection, self.run.id, self._whole_files)
+            insert_rows_quickly(self._connection, self.run.id, self._whole_files)
         self._whole_files = []
         self._committed = time.monotonic()
 
@@ -73,9 +79,6 @@ class RunWriter:
         self._connection.execute(
             "UPDATE runs SET status = ?, cpu_seconds = ?, wall_seconds = ? WHERE uid = ?",
             [COMPLETE, self.cpu_seconds, wall_seconds, self.run.uid],
-        )
-        self.run = self.run._replace(
-            status=COMPLETE, cpu_seconds=self.cpu_seconds, wall_seconds=wall_seconds
         )
 
 
