@@ -3,9 +3,9 @@ from made_up_runs import compared, failed, measured, row
 
 from slotwise.plugins.errors import UsageError
 from slotwise.workflows.report import pairing
-from slotwise.workflows.report.blocks import metric_block
 from slotwise.workflows.report.comparison import Comparison
 from slotwise.workflows.report.gate import faults
+from slotwise.workflows.report.metric_block import metric_block
 from slotwise.workflows.report.output import Style, render
 from slotwise.workflows.report.statistics import t_quantile
 from slotwise.workflows.report.wording import transition
@@ -13,6 +13,10 @@ from slotwise.workflows.report.wording import transition
 
 def rows(*counts, metric="groups"):
     return [row(f"app/{at}", metrics={metric: count}) for at, count in enumerate(counts)]
+
+
+def text_of(comparison):
+    return render(comparison, Style("text", 10), None)
 
 
 def paths(shaders):
@@ -115,7 +119,7 @@ def test_no_shader_leaves_a_total_silently():
         ),
     ]
     assert sum(map(comparison.count, pairing.CLASSES)) == 10
-    text = render(comparison, Style())
+    text = text_of(comparison)
     assert text.startswith("warning: the corpora differ: 1 shader only in a, 1 shader only in b")
     assert "LOST:   unparsed FS: bad\n" in text
     assert "source changed: edited FS\n" in text
@@ -181,7 +185,7 @@ def test_unlike_runs_are_called_so_first(fields, front_end, warning):
     usual = {"key": {"as_es": 0}, "versions": {"mesa": "22"}}
     before = measured("a", [row("x", front_end="tgsi")], **usual)
     after = measured("b", [row("x", front_end=front_end)], **usual | fields)
-    assert render(Comparison(before, after), Style()).startswith(f"warning: {warning}\n\n")
+    assert text_of(Comparison(before, after)).startswith(f"warning: {warning}\n\n")
 
 
 def test_filters():

@@ -5,7 +5,7 @@ import pytest
 from made_up_runs import slotwise
 from throwaway import CHAIN, MISCOMPILING, QUICK, TWEAKED, UNFUSING, tweak
 
-from slotwise.workflows.compare.reduction import Reducer
+from slotwise.workflows.compare.reduce.reducer import Reducer
 
 BUSY = """A line of a log
 FRAG

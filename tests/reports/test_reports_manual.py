@@ -11,8 +11,8 @@ from made_up_runs import compared, row, slotwise, store
 from throwaway import CHAIN, UNFUSING, commit, tweak
 
 from slotwise.workflows.database.schema import VIEWS
-from slotwise.workflows.report.blocks import metric_block
 from slotwise.workflows.report.bundles.kinds import MEANINGS
+from slotwise.workflows.report.metric_block import metric_block
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 

@@ -1,4 +1,4 @@
-"""The options that the reporting commands share, and where their output goes."""
+"""The options that the reporting commands share."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 import click
 
-from slotwise.artifacts.files import write_whole
-from slotwise.plugins.errors import UsageError
+from slotwise.workflows.commands._printing import put
+from slotwise.workflows.options import Command
 
 if TYPE_CHECKING:
     from slotwise.workflows.report.comparison import Comparison
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from slotwise.workflows.report.selection import Selection
     from slotwise.workflows.report.summary import Summary
 
-Command = Callable[..., Any]
-
-FORMATS: Final = ("text", "markdown", "json", "csv", "html")
-_BY_SUFFIX: Final = {".md": "markdown", ".json": "json", ".csv": "csv", ".html": "html"}
+_TABLE_FORMATS: Final = ("text", "markdown", "json", "csv")
+_PAGE_SUFFIXES: Final = (".html", ".htm")
+_BY_SUFFIX: Final = {".md": "markdown", ".json": "json", ".csv": "csv"}
+_BY_SUFFIX.update(dict.fromkeys(_PAGE_SUFFIXES, "html"))
 
 
 def _split_at_commas(_context: object, _option: object, values: Sequence[str]) -> list[str]:
@@ -45,7 +45,7 @@ output_option: Final = click.option(
 )
 
 
-def format_option(formats: Sequence[str] = FORMATS[:-1]) -> Callable[[Command], Command]:
+def format_option(formats: Sequence[str] = _TABLE_FORMATS) -> Callable[[Command], Command]:
     return click.option(
         "-f",
         "--format",
@@ -77,7 +77,7 @@ _REPORT_OPTIONS: Final = (
         is_flag=True,
         help="Keep shaders whose loop count changed out of the totals.",
     ),
-    format_option(FORMATS),
+    format_option((*_TABLE_FORMATS, "html")),
     click.option(
         "--html",
         metavar="[FILE.html]",
@@ -92,7 +92,7 @@ class ReportingCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for at, (word, following) in enumerate(pairwise([*args, ""])):
-            if word == "--html" and not following.lower().endswith((".html", ".htm")):
+            if word == "--html" and not following.lower().endswith(_PAGE_SUFFIXES):
                 args[at] = "--html="
         return super().parse_args(ctx, args)
 
@@ -136,27 +136,3 @@ def report_options(command: Command) -> Command:
 
 def format_for(form: str | None, output: Path | None) -> str:
     return form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
-
-
-def put(text: str, output: Path | None) -> None:
-    data = text.encode(errors="backslashreplace")
-    if output is None or str(output) == "-":
-        click.echo(data, nl=False)
-        return
-    try:
-        write_whole(output, data)
-    except OSError as error:
-        raise UsageError(f"{output}: {error.strerror}") from error
-    say(f"wrote {output}")
-
-
-def say(line: str) -> None:
-    from slotwise.workflows.runner.failure import printable
-
-    click.echo(printable(line), err=True)
-
-
-def leave(faults: Sequence[str]) -> None:
-    for fault in faults:
-        say(f"FAILED: {fault}")
-    sys.exit(1 if faults else 0)

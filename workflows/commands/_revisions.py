@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Final
 
 import click
 
+from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options
-from slotwise.workflows.commands._reporting import ReportingCommand, say
+from slotwise.workflows.commands._printing import say
+from slotwise.workflows.commands._reporting import ReportingCommand
 
 if TYPE_CHECKING:
     from slotwise.workflows.compare.bench import Bench
@@ -41,11 +43,18 @@ def divide(words: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return words[:at], words[at:]
 
 
-def bench_here(paths: tuple[str, ...], db: Path, jobs: int | None) -> "Bench":
+def bench_here(paths: tuple[str, ...], db: Path, jobs: int | None, simulate: str) -> "Bench":
     from slotwise.workflows.compare.bench import Bench
     from slotwise.workflows.compare.git import Repository
+    from slotwise.workflows.corpus.discovery import STARTER
 
-    return Bench(paths, db, Repository.around(Path.cwd()), jobs, say)
+    for path in paths:
+        if not os.path.exists(path):
+            raise UsageError(f"there is no file or folder {path}")
+    # Each revision ships its own starter corpus, and all must get the same.
+    corpus = [os.path.abspath(path) for path in paths] or [STARTER]
+    arguments = [f"--jobs={jobs}"] if jobs else []
+    return Bench(corpus, db, Repository.around(Path.cwd()), say, simulate, run_arguments=arguments)
 
 
 def shader_path(bench: "Bench", wanted: str, options: Options) -> str:

@@ -7,7 +7,8 @@ import click
 
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options
-from slotwise.workflows.commands._reporting import list_option, put, say
+from slotwise.workflows.commands._printing import put, say
+from slotwise.workflows.commands._reporting import list_option
 from slotwise.workflows.commands._revisions import DividedCommand, bench_here, divide, shader_path
 from slotwise.workflows.options import compiler_options, db_option, jobs_option
 
@@ -43,7 +44,8 @@ def command(
     """
     from slotwise.workflows.compare.bisection import Bisection
     from slotwise.workflows.compare.history import commits_in
-    from slotwise.workflows.compare.variant import Variant, require
+    from slotwise.workflows.compare.variant import Variant, require_repository
+    from slotwise.workflows.database.metrics import SIMULATED_METRIC
     from slotwise.workflows.report.gate import Limit
 
     revisions, paths = divide(words)
@@ -52,17 +54,19 @@ def command(
             "name a good revision, then -- and the corpus, as in: bisect v1 -- shaders"
         )
     parsed = list(map(Limit.parse, limits))
-    bench = bench_here(paths, db, jobs)
+    simulate = "all" if any(limit.metric == SIMULATED_METRIC for limit in parsed) else "changed"
+    bench = bench_here(paths, db, jobs, simulate)
     span = "..".join(revisions)
-    commits = commits_in(
-        require(bench.repository, span), span if ".." in span else f"{span}..", None
-    )
+    repository = require_repository(bench.repository, span)
+    commits = commits_in(repository, span if ".." in span else f"{span}..", None)
+    if len(commits) == 1:
+        raise UsageError(f"GOOD and BAD are both {commits[0].short}: name an older commit as GOOD")
     if shader:
         bench.only = [shader_path(bench, shader, options)]
-    bisection = Bisection(bench, [Variant(options, commit) for commit in commits], parsed, say)
-    if not bisection.symptoms or len(commits) == 1:
+    bisection = Bisection(bench, [Variant(options, commit) for commit in commits], parsed)
+    if not bisection.symptoms:
         say(f"{commits[-1].short} is no worse than {commits[0].short} in {', '.join(limits)}")
         sys.exit(1)
     for symptom in bisection.symptoms:
         say(f"looking for: {symptom}")
-    put(bisection.find().describe(), None)
+    put(bisection.find().describe())

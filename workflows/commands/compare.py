@@ -1,5 +1,6 @@
 """`slotwise compare`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,14 +9,8 @@ import click
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options
 from slotwise.workflows.commands._outputs import spare
-from slotwise.workflows.commands._reporting import (
-    Reporter,
-    fail_on_option,
-    leave,
-    put,
-    report_options,
-    say,
-)
+from slotwise.workflows.commands._printing import leave, put, say
+from slotwise.workflows.commands._reporting import Reporter, fail_on_option, report_options
 from slotwise.workflows.commands._revisions import (
     DividedCommand,
     bench_here,
@@ -79,9 +74,10 @@ def command(
         raise UsageError(f"{wanted}, then -- and the corpus, as in: compare HEAD -- shaders")
     limits = list(map(Limit.parse, fail_on))
     spare(reporter.output, paths, options)
-    bench = bench_here(paths, db, jobs)
-    bench.simulate, bench.shows_progress = simulate, True
-    bench.extra_arguments += [f"--dask-address={dask_address}"] if dask_address else []
+    bench = bench_here(paths, db, jobs, simulate)
+    bench.shows_progress = sys.stderr.isatty()
+    if dask_address:
+        bench.run_arguments.append(f"--dask-address={dask_address}")
     variants = [parse_variant(side, options, bench.repository) for side in (*sides, WORKING)]
     if only:
         bench.only = paths_that_were(only, db, reporter.selection)

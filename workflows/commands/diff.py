@@ -10,12 +10,13 @@ import click
 
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options
-from slotwise.workflows.commands._reporting import say
+from slotwise.workflows.commands._printing import say
 from slotwise.workflows.options import compiler_options, db_option
+from slotwise.workflows.runner.failure import printable
 from slotwise.workflows.terminal import wants_color
 
 if TYPE_CHECKING:
-    from slotwise.workflows.compare.compilation import Compilation
+    from slotwise.workflows.compare.diff.compilation import Compilation
     from slotwise.workflows.compare.git import Repository
 
 _LINES_OF_DIFFERENCE: Final = 24
@@ -40,10 +41,9 @@ def command(
     working tree; with neither, the runs last compared are used. For runs, FILE may be the path
     that reports print.
     """
-    from slotwise.workflows.compare.listings import side_by_side
-    from slotwise.workflows.compare.parting import find_parting
+    from slotwise.workflows.compare.diff.listings import side_by_side
+    from slotwise.workflows.compare.diff.parting import find_parting
     from slotwise.workflows.report.wording import shortened
-    from slotwise.workflows.runner.failure import printable
 
     if len(sides) > 2:
         raise UsageError("name a shader, then at most two runs, revisions, plugins or settings")
@@ -60,7 +60,7 @@ def command(
 def _compilations(
     file: str, sides: tuple[str, ...], ordinal: int, options: Options, db: Path
 ) -> "list[Compilation]":
-    from slotwise.workflows.compare.compilation import find_row, of_row, of_variant, strangers
+    from slotwise.workflows.compare.diff.compilation import find_row, of_row, of_variant, strangers
     from slotwise.workflows.compare.git import Repository
     from slotwise.workflows.compare.variant import WORKING, parse_variant
 
@@ -102,10 +102,12 @@ def _last_compared(db: Path) -> tuple[str, ...]:
 def _is_run(side: str, repository: "Repository | None", db: Path) -> bool:
     """Whatever is no option and no revision is looked up, so that a slip gets a suggestion."""
     from slotwise.workflows.database.connection import open_database
-    from slotwise.workflows.database.runs import list_runs
+    from slotwise.workflows.database.runs import RELATIVE_NAMES, list_runs
 
     if db.exists():
         with open_database(db) as connection:
             if any(side in (run.name, str(run.id)) for run in list_runs(connection)):
                 return True
+    elif repository and side not in RELATIVE_NAMES:
+        return False
     return "=" not in side and not (repository and repository.find(side))

@@ -7,12 +7,12 @@ import click
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options
 from slotwise.workflows.commands._outputs import spare
+from slotwise.workflows.commands._printing import put
 from slotwise.workflows.commands._reporting import (
     format_for,
     format_option,
     metric_option,
     output_option,
-    put,
 )
 from slotwise.workflows.commands._revisions import (
     DividedCommand,
@@ -65,7 +65,7 @@ def command(
     from slotwise.workflows.compare.history import commits_in, measure_history
     from slotwise.workflows.compare.plot import plot as draw
     from slotwise.workflows.compare.series import Series
-    from slotwise.workflows.compare.variant import require
+    from slotwise.workflows.compare.variant import require_repository
     from slotwise.workflows.report.selection import Selection
 
     revisions, paths = divide(words)
@@ -76,10 +76,9 @@ def command(
     if plot and plot.suffix.lower() != ".svg":
         raise UsageError(f"--plot draws SVG, so {plot} should end in .svg")
     spare(output, paths, options)
-    bench = bench_here(paths, db, jobs)
-    bench.simulate = simulate
+    bench = bench_here(paths, db, jobs, simulate)
     span = "..".join(revisions) or "HEAD"
-    commits = commits_in(require(bench.repository, span), span, max_count)
+    commits = commits_in(require_repository(bench.repository, span), span, max_count)
     if shader:
         bench.only = [shader_path(bench, shader, options)]
     series = Series(measure_history(bench, options, commits), Selection(metrics=metrics))

@@ -9,7 +9,8 @@ import click
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options
 from slotwise.workflows.commands._outputs import spare
-from slotwise.workflows.commands._reporting import output_option, put, say
+from slotwise.workflows.commands._printing import put, say
+from slotwise.workflows.commands._reporting import output_option
 from slotwise.workflows.options import compiler_options
 
 
@@ -33,8 +34,8 @@ def command(
     Prints the smallest shader found, also after Ctrl-C. Exits with 1 if nothing is the matter
     with FILE.
     """
-    from slotwise.workflows.compare.reduction import Reducer
-    from slotwise.workflows.compare.symptoms import Examiner
+    from slotwise.workflows.compare.reduce.reducer import Reducer
+    from slotwise.workflows.compare.reduce.symptoms import Examiner
     from slotwise.workflows.compare.variant import parse_variant
     from slotwise.workflows.corpus.discovery import read_source
     from slotwise.workflows.runner.failure import decode
@@ -48,12 +49,12 @@ def command(
     with Examiner(os.path.splitext(file)[1], options, rival, metric) as examiner:
         symptom = examiner.settle_on(text)
         if not symptom:
-            fine = (
+            state = (
                 f"no worse in {metric} than with {worse_than}"
                 if rival
                 else "compiled, and not wrong"
             )
-            say(f"{file} is {fine}: there is nothing to keep")
+            say(f"{file} is {state}: there is nothing to keep")
             sys.exit(1)
         say(f"keeping: {symptom.description}")
         reducer = Reducer(examiner.tidied(text), examiner.still_has_it)

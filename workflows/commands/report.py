@@ -7,11 +7,11 @@ import click
 
 from slotwise.plugins.errors import UsageError
 from slotwise.workflows.commands._outputs import spare
+from slotwise.workflows.commands._printing import leave
 from slotwise.workflows.commands._reporting import (
     Reporter,
     ReportingCommand,
     fail_on_option,
-    leave,
     report_options,
 )
 from slotwise.workflows.options import db_option

@@ -5,19 +5,12 @@ from typing import Final
 
 import click
 
-from slotwise.workflows.commands._reporting import format_option, put, say
+from slotwise.workflows.commands._printing import put, say
+from slotwise.workflows.commands._reporting import format_option
 from slotwise.workflows.options import db_option
 
 _FILE: Final = click.Path(exists=True, dir_okay=False, path_type=Path)
 _LISTED: Final = ("shaders", "failed", "wrong", "groups", "gprs")
-
-
-def _database(db: Path) -> Path:
-    """--db may stand before the subcommand or after it."""
-    context = click.get_current_context()
-    if context.parent and context.get_parameter_source("db") == click.core.ParameterSource.DEFAULT:
-        return Path(context.parent.params.get("db", db))
-    return db
 
 
 @click.group("runs", invoke_without_command=True)
@@ -26,6 +19,8 @@ def _database(db: Path) -> Path:
 @click.pass_context
 def command(context: click.Context, form: str | None, db: Path) -> None:
     """List, name, delete, merge and import the database's runs."""
+    # The options may stand before the subcommand or after it.
+    context.default_map = {name: {"form": form, "db": db} for name in command.commands}
     if not context.invoked_subcommand:
         context.invoke(_list, form=form, db=db)
 
@@ -37,19 +32,20 @@ def _list(form: str | None, db: Path) -> None:
     """List the runs, oldest first. This is the default."""
     from slotwise.workflows.database.connection import open_database
     from slotwise.workflows.database.runs import list_runs
-    from slotwise.workflows.report.data import run_json
+    from slotwise.workflows.database.schema import quoted
+    from slotwise.workflows.report.csv_form import table_csv
     from slotwise.workflows.report.document import Table
-    from slotwise.workflows.report.output import as_json, tabular
+    from slotwise.workflows.report.json_form import as_json, run_json
+    from slotwise.workflows.report.output import as_document
     from slotwise.workflows.report.wording import revision
 
-    with open_database(_database(db)) as connection:
+    with open_database(db) as connection:
         runs = list_runs(connection)
-        columns = ", ".join(f'"{name}"' for name in _LISTED)
-        found = connection.execute(f"SELECT id, {columns} FROM run_totals")
+        found = connection.execute(f"SELECT id, {quoted(_LISTED)} FROM run_totals")
         totals = {number: dict(zip(_LISTED, counts, strict=True)) for number, *counts in found}
     runs = [run for run in runs if run.id in totals]  # another process may have deleted one
     if form == "json":
-        put(as_json([run_json(run) | totals[run.id] for run in runs]), None)
+        put(as_json([run_json(run) | totals[run.id] for run in runs]))
         return
     header = ["id", "name", "status", "started", "target", "commit", *_LISTED]
     rows = [
@@ -60,7 +56,13 @@ def _list(form: str | None, db: Path) -> None:
         ]
         for run in runs
     ]
-    put(tabular(Table("", header, rows, "rlllllrrrrr"), form or "text"), None)
+    table = Table("", header, rows, "rlllll")
+    if form == "csv":
+        put(table_csv(table))
+    elif rows:
+        put(as_document([table], form or "text"))
+    else:
+        say(f"{db} holds no runs")
 
 
 @command.command("name")
@@ -72,7 +74,7 @@ def _name(run: str, name: str, db: Path) -> None:
     from slotwise.workflows.database.connection import open_database
     from slotwise.workflows.database.runs import find_run, rename_run
 
-    with open_database(_database(db)) as connection:
+    with open_database(db) as connection:
         found = find_run(connection, run)
         rename_run(connection, found, name)
     say(f"{found.name} is now {name}")
@@ -86,8 +88,8 @@ def _delete(runs: tuple[str, ...], db: Path) -> None:
     from slotwise.workflows.database.connection import open_database
     from slotwise.workflows.database.runs import delete_runs, find_run
 
-    with open_database(_database(db)) as connection:
-        found = [find_run(connection, name) for name in runs]
+    with open_database(db) as connection:
+        found = [find_run(connection, name) for name in dict.fromkeys(runs)]
         delete_runs(connection, found)
     say(f"deleted {', '.join(run.name for run in found)}")
 
@@ -100,19 +102,19 @@ def _merge(files: tuple[Path, ...], db: Path) -> None:
     from slotwise.workflows.database.merge import merge
 
     for file in files:
-        names = [run.name for run in merge(_database(db), file)]
+        names = [run.name for run in merge(db, file)]
         say(f"{file}: {'added ' + ', '.join(names) if names else 'nothing new'}")
 
 
 @command.command("import")
-@click.argument("log", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("log", type=_FILE)
 @click.option("--name", metavar="RUN", help="[default: the file's name without its suffix]")
 @db_option
 def _import(log: Path, name: str | None, db: Path) -> None:
     """Store a shader-db log as a run."""
     from slotwise.workflows.database.merge import import_log
 
-    run = import_log(_database(db), log, name)
+    run = import_log(db, log, name)
     for note in run.info.notes:
         say(f"warning: {note}")
     say(f"imported {log} as {run.name}")

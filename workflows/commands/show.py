@@ -9,8 +9,10 @@ import click
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options
 from slotwise.workflows.commands._outputs import spare
-from slotwise.workflows.commands._reporting import output_option, put
+from slotwise.workflows.commands._printing import put
+from slotwise.workflows.commands._reporting import output_option
 from slotwise.workflows.options import compiler_options, db_option
+from slotwise.workflows.runner.failure import diagnostic, printable
 from slotwise.workflows.terminal import complain, wants_color
 
 
@@ -33,7 +35,6 @@ def command(
     from slotwise.stages.target.chips import CHIPS
     from slotwise.workflows.report.bundles import picture, terminal
     from slotwise.workflows.report.bundles.grid import grid_of
-    from slotwise.workflows.runner.failure import diagnostic, printable
 
     spare(output, [file], options)
     binaries = list(_stored(file, run, db) if run else _compiled(file, options))
@@ -57,7 +58,6 @@ def command(
 
 def _stored(file: str, name: str, db: Path) -> Iterator[tuple[str, bytes, str]]:
     from slotwise.workflows.database.lookup import stored_rows
-    from slotwise.workflows.runner.failure import diagnostic
 
     run, rows = stored_rows(db, name, file)
     for row in rows:
@@ -69,7 +69,6 @@ def _stored(file: str, name: str, db: Path) -> Iterator[tuple[str, bytes, str]]:
 def _compiled(file: str, options: Options) -> Iterator[tuple[str, bytes, str]]:
     from slotwise.artifacts.envelope import is_artifact
     from slotwise.workflows.corpus.discovery import read_source
-    from slotwise.workflows.runner.failure import diagnostic
     from slotwise.workflows.runner.single import compile_file, options_of_artifact
 
     try:
@@ -82,7 +81,7 @@ def _compiled(file: str, options: Options) -> Iterator[tuple[str, bytes, str]]:
     given = click.get_current_context().params
     options = options_of_artifact(source, options, bool(given["target"] or given["chip"]))
     for each in compile_file(source, file, options, "encode"):
-        if error_of := each.error:
-            complain(diagnostic(file, error_of.cause, error_of.line, error_of.column, source))
+        if failure := each.error:
+            complain(diagnostic(file, failure.cause, failure.line, failure.column, source))
         code = each.artifact.value.code if each.artifact else b""
         yield f"{file} {each.stage} on {options.chip}", code, options.chip

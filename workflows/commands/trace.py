@@ -26,7 +26,7 @@ from slotwise.workflows.options import compiler_options
 @compiler_options
 def command(file: str, shader: int, lines: TextIO | None, options: Options) -> None:
     """Print a shader after every stage, and every pass that changes it."""
-    from slotwise.workflows.compare.trace import Step, trace
+    from slotwise.workflows.compare.diff.trace import Step, trace
     from slotwise.workflows.corpus.discovery import read_source
 
     def tell(step: Step) -> None:

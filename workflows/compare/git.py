@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slotwise.plugins.errors import UsageError
+from slotwise.workflows.report.wording import revision
 
 
 class Commit(NamedTuple):
@@ -14,7 +15,7 @@ class Commit(NamedTuple):
 
     @property
     def short(self) -> str:
-        return self.hash[:10]
+        return revision(self.hash)
 
 
 def _git(folder: Path, *arguments: str, environment: dict[str, str] | None = None) -> str:
@@ -47,18 +48,17 @@ class Repository(NamedTuple):
     def is_slotwise(self) -> bool:
         return all((self.root / name).exists() for name in ("workflows/launch.py", "stages"))
 
-    def find(self, revision: str) -> Commit | None:
+    def find(self, name: str) -> Commit | None:
         try:
-            name = f"{revision}^{{commit}}"
-            found = _git(self.root, "rev-parse", "--verify", "--end-of-options", name)
+            found = _git(self.root, "rev-parse", "--verify", "--end-of-options", name + "^{commit}")
         except UsageError:
             return None
         return self._log("--max-count=1", found)[0]
 
-    def commit(self, revision: str) -> Commit:
-        if found := self.find(revision):
+    def commit(self, name: str) -> Commit:
+        if found := self.find(name):
             return found
-        raise UsageError(f"{self.root} has no revision {revision}")
+        raise UsageError(f"{self.root} has no revision {name}")
 
     def between(self, old: Commit, new: Commit) -> list[Commit]:
         """From `old` to `new`, both included, along first parents."""
@@ -70,6 +70,7 @@ class Repository(NamedTuple):
         return self._log(f"--max-count={count}", new.hash)[::-1]
 
     def _log(self, *arguments: str) -> list[Commit]:
+        # Two lines for each. The full stop keeps git from dropping an empty subject's.
         lines = _git(self.root, "rev-list", "--first-parent", "--format=%s.", *arguments, "--")
         parts = lines.split("\n") if lines else []
         return [

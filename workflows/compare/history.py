@@ -12,7 +12,7 @@ from slotwise.workflows.compare.variant import Variant
 from slotwise.workflows.records import OK
 from slotwise.workflows.report.measured import Measured
 
-USUAL_COUNT: Final = 10
+_USUAL_COUNT: Final = 10
 
 
 def commits_in(repository: Repository, span: str, most: int | None) -> list[Commit]:
@@ -20,8 +20,9 @@ def commits_in(repository: Repository, span: str, most: int | None) -> list[Comm
     old, is_range, new = span.rpartition("..")
     last = repository.commit(new or "HEAD")
     if not is_range:
-        return repository.ending_at(last, most or USUAL_COUNT)
-    return repository.between(repository.commit(old or "HEAD"), last)[-(most or 0) :]
+        return repository.ending_at(last, most or _USUAL_COUNT)
+    commits = repository.between(repository.commit(old or "HEAD"), last)
+    return commits[-most:] if most else commits
 
 
 def measure_history(bench: Bench, options: Options, commits: list[Commit]) -> list[Point]:

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
+from slotwise.workflows.database.metrics import HEADLINE_METRICS
 from slotwise.workflows.records import OK, RIGHT, WRONG
 from slotwise.workflows.report.cautions import cautions_about
-from slotwise.workflows.report.document import Notes, Part, Table, as_markdown, as_text
+from slotwise.workflows.report.csv_form import table_csv
+from slotwise.workflows.report.document import Notes, Table
+from slotwise.workflows.report.json_form import as_json
 from slotwise.workflows.report.measured import Measured, Number
-from slotwise.workflows.report.output import as_json, tabular
+from slotwise.workflows.report.output import as_document
 from slotwise.workflows.report.selection import Selection
 from slotwise.workflows.report.wording import number, plural, signed_percent
 
-_USUAL_METRICS: Final = ("groups", "gprs", "dwords")
 _OUTCOMES: Final = ("failed", "simulated", "wrong")
 _PLOT_WIDTH: Final = 16
 _SUBJECT_WIDTH: Final = 50
@@ -33,7 +35,7 @@ class Series:
         self.points = points
         runs = selection.shaders_of([point.measured for point in points if point.measured])
         known = [name for name in runs[0].columns if all(name in run.columns for run in runs)]
-        usual = [name for name in _USUAL_METRICS if name in known]
+        usual = [name for name in HEADLINE_METRICS if name in known]
         self.metrics = selection.metrics_among(known) if selection.metrics else usual
         places = [self._usable(run) for run in runs]
         self.shared = [key for key in places[0] if all(key in own for own in places)]
@@ -46,9 +48,7 @@ class Series:
         return {
             (shader.path, shader.stage, shader.ordinal): at
             for at, shader in enumerate(run.shaders)
-            if shader.status == OK
-            and shader.verdict != WRONG
-            and all(column[at] is not None for column in columns)
+            if shader.is_sound and all(column[at] is not None for column in columns)
         }
 
     def _measurement(self, run: Measured, places: dict[Identity, int]) -> dict[str, Number]:
@@ -65,9 +65,9 @@ class Series:
         if form == "json":
             return as_json(self._json())
         if form == "csv":
-            return tabular(self._plain_table(), form)
-        parts: list[Part] = [Notes(self._cautions(), is_caution=True), self._table(against_first)]
-        return as_markdown(parts) if form == "markdown" else as_text(parts)
+            return table_csv(self._plain_table())
+        cautions = Notes(self._cautions(), is_caution=True)
+        return as_document([cautions, self._table(against_first)], form)
 
     def _cautions(self) -> list[str]:
         cautions = [point.trouble for point in self.points if point.trouble]
@@ -95,20 +95,22 @@ class Series:
             ]
             for point, totals in zip(self.points, self.totals, strict=True)
         ]
-        return Table("", ["label", "subject", "error", *names], rows, "lll" + "r" * len(names))
+        return Table("", ["label", "subject", "error", *names], rows, "lll")
 
     def _table(self, against_first: bool) -> Table:
-        header = ["", *(text for name in self.metrics for text in (name, "change"))]
-        header += [*_OUTCOMES, f"{self.metrics[0]} plot" if self.metrics else "", "subject"]
+        figures = [*(text for name in self.metrics for text in (name, "change")), *_OUTCOMES]
+        header = ["", *figures, f"{self.metrics[0]} plot" if self.metrics else ""]
         rows, base = [], None
         for point, totals in zip(self.points, self.totals, strict=True):
-            cells = self._cells(totals, base) if totals else ["-"] * (len(header) - 3) + ["skipped"]
-            rows.append([point.label, *cells, point.subject[:_SUBJECT_WIDTH]])
+            cells = self._cells(totals, base) if totals else ["-"] * len(figures) + ["skipped"]
+            rows.append([point.label, *cells])
             base = (base or totals) if against_first else (totals or base)
-        title = f"Totals over {plural(len(self.shared), 'shader')}"
-        end = None if any(point.subject for point in self.points) else -1
-        align = "l" + "r" * (len(header) - 3) + "ll"
-        return Table(title, header[:end], [row[:end] for row in rows], align[:end])
+        if any(point.subject for point in self.points):
+            header.append("subject")
+            for row, point in zip(rows, self.points, strict=True):
+                row.append(point.subject[:_SUBJECT_WIDTH])
+        align = ("l" + "r" * len(figures)).ljust(len(header), "l")
+        return Table(f"Totals over {plural(len(self.shared), 'shader')}", header, rows, align)
 
     def _cells(self, totals: dict[str, Number], base: dict[str, Number] | None) -> list[str]:
         cells = []

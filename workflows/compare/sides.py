@@ -13,11 +13,15 @@ from slotwise.workflows.report.selection import Selection
 
 def measure_against_first(bench: Bench, variants: list[Variant]) -> list[Measured]:
     first = bench.measure(variants[0])
-    return [first, *(bench.measure(variant, first) for variant in variants[1:])]
+    others = [bench.measure(variant, first) for variant in variants[1:]]
+    # A revision is taken on trust, but a plugin or a setting is on trial whichever side it is on.
+    for other in others if variants[0].changes else ():
+        first = bench.check(variants[0], first, other)
+    return [first, *others]
 
 
 def compare_variants(
-    bench: Bench, before: Variant, after: Variant, selection: Selection | None = None
+    bench: Bench, before: Variant, after: Variant, selection: Selection
 ) -> Comparison:
     old, new = measure_against_first(bench, [before, after])
     if bench.only is None:

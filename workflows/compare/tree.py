@@ -22,7 +22,7 @@ class DoesNotRunError(UsageError):
 
 
 class Tree:
-    """`scratch` is a private folder, and the command's own, so that no pyproject.toml applies."""
+    """`scratch` is a private folder, in which the commands run."""
 
     def __init__(self, variant: Variant, repository: Repository | None, scratch: Path) -> None:
         self.variant = variant
@@ -31,6 +31,8 @@ class Tree:
         self._launcher = Path(launch.__file__)
         self._environment = dict(os.environ)
         self._moved: dict[str, str] = {}  # plugins' origins, and where this tree has them
+        # The options are all passed on, so no project above this folder may add its own.
+        (scratch / "pyproject.toml").write_text("[tool.slotwise]\n")
         if repository:
             root = scratch / "export" if variant.commit else repository.root
             if variant.commit:
@@ -95,20 +97,17 @@ class Tree:
         commit = self.variant.commit
         if not commit or not self._repository:
             return info
-        state = {"commit": commit.hash, "dirty": False}
         homes = {there: home for home, there in self._moved.items()}
         plugins = {}
         for role, plugin in info.plugins.items():
             origin = plugin["origin"]
+            plugins[role] = plugin | {"origin": homes.get(origin, origin)}
             is_built_in = origin in registry.built_in(role.partition(":")[0])
-            is_exported = origin in homes or (is_built_in and self._repository.is_slotwise)
-            plugins[role] = (
-                plugin | {"origin": homes.get(origin, origin)} | (state if is_exported else {})
-            )
-        info = info._replace(plugins=plugins)
-        return (
-            info._replace(commit=commit.hash, dirty=False) if self._repository.is_slotwise else info
-        )
+            if origin in homes or (is_built_in and self._repository.is_slotwise):
+                plugins[role] |= {"commit": commit.hash, "dirty": False}
+        if self._repository.is_slotwise:
+            info = info._replace(commit=commit.hash, dirty=False)
+        return info._replace(plugins=plugins)
 
 
 def _package_folder(repository: Repository, role: str, origin: str) -> str | None:

@@ -38,11 +38,11 @@ def parse_variant(text: str, options: Options, repository: Repository | None) ->
         elif item != WORKING:
             if variant.commit:
                 raise UsageError(f"{text} names two revisions")
-            variant = variant._replace(commit=require(repository, item).commit(item))
+            variant = variant._replace(commit=require_repository(repository, item).commit(item))
     return variant
 
 
-def require(repository: Repository | None, revision: str) -> Repository:
+def require_repository(repository: Repository | None, revision: str) -> Repository:
     if not repository:
         raise UsageError(f"{revision} is taken for a revision, but this is not a git repository")
     return repository

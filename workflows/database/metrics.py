@@ -1,8 +1,13 @@
 """The built-in metrics: which way is better, and how logs spell them."""
 
+from collections.abc import Container, Iterable
 from typing import Final, NamedTuple
 
+from slotwise.plugins.errors import unknown
 from slotwise.workflows.records import Row
+
+HEADLINE_METRICS: Final = ("groups", "gprs", "dwords")  # where there is no room for all
+SIMULATED_METRIC: Final = "groups_executed"  # only a shader that was simulated has it
 
 
 class Metric(NamedTuple):
@@ -21,13 +26,27 @@ METRICS: Final = {
         *(Metric(name, name) for name in ("loops", "cf", "stack")),
         *map(Metric, ("slots", "literals", "alu_clauses", "fetch_clauses", "fetches", "spills")),
         *(Metric(f"slots_{slot}", descriptive=True) for slot in "xyzwt"),
-        Metric("groups_executed"),
+        Metric(SIMULATED_METRIC),
         Metric("lower_bound", descriptive=True),
         Metric("wavefronts", higher_is_better=True),
         Metric("cycles"),
     )
 }
 BY_LOG_NAME: Final = {metric.in_logs: metric.name for metric in METRICS.values() if metric.in_logs}
+
+
+def is_better_higher(metric: str, of_plugins: Container[str]) -> bool:
+    """`of_plugins` are the plugins' own metrics of which that holds."""
+    return metric in of_plugins or (metric in METRICS and METRICS[metric].higher_is_better)
+
+
+def resolve_metric(name: str, known: Iterable[str]) -> str:
+    """A metric's own name, given that or its spelling in logs."""
+    names = list(known)
+    metric = name if name in names else BY_LOG_NAME.get(name.lower(), name.lower())
+    if metric not in names:
+        raise unknown("recorded metric", name, names)
+    return metric
 
 
 def statistics_line(row: Row) -> str:

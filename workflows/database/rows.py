@@ -16,6 +16,7 @@ from slotwise.workflows.database.damage import (
     from_json,
     require,
 )
+from slotwise.workflows.database.metrics import SIMULATED_METRIC
 from slotwise.workflows.database.schema import METRIC_COLUMNS, quoted
 from slotwise.workflows.records import Row
 
@@ -153,7 +154,7 @@ def store_verdicts(connection: sqlite3.Connection, run_id: int, rows: Iterable[R
         (
             row._asdict()
             | {"run": run_id, "error": storable(row.error)}
-            | {"executed": row.metrics.get("groups_executed")}
+            | {"executed": row.metrics.get(SIMULATED_METRIC)}
             for row in rows
         ),
     )

@@ -84,9 +84,8 @@ def find_run(connection: sqlite3.Connection, name: str) -> Run:
         return recent[RELATIVE_NAMES.index(name)]
     by_name = {str(run.id): run for run in runs} | {run.name: run for run in runs}
     if name not in by_name:
-        raise unknown(
-            "run", name, [*RELATIVE_NAMES, *(run.name for run in runs[-_RUNS_SUGGESTED:])]
-        )
+        newest = [run.name for run in runs[-_RUNS_SUGGESTED:]]
+        raise unknown("run", name, [*RELATIVE_NAMES, *newest])
     return by_name[name]
 
 

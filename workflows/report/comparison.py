@@ -1,16 +1,20 @@
 """Two runs, compared."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from operator import ne
 from typing import NamedTuple
 
+from slotwise.workflows.database.metrics import SIMULATED_METRIC, resolve_metric
+from slotwise.workflows.database.rows import application
 from slotwise.workflows.records import WRONG
 from slotwise.workflows.report import pairing
 from slotwise.workflows.report.cautions import cautions_between
-from slotwise.workflows.report.change import LeftOut, MetricChange
-from slotwise.workflows.report.measured import Column, Measured, Shader, pick, resolve_metric, total
+from slotwise.workflows.report.measured import Column, Measured, Number, Shader, pick, total
+from slotwise.workflows.report.metric_change import LeftOut, MetricChange
 from slotwise.workflows.report.pairing import ABSENT, COUNTED, FAILING, Pairs
 from slotwise.workflows.report.selection import Selection
 
@@ -25,6 +29,15 @@ class Pair(NamedTuple):
     def shader(self) -> Shader:
         """Whichever of the two says more: a file that could not be parsed has no stage."""
         return max(filter(None, (self.after, self.before)), key=lambda shader: bool(shader.stage))
+
+
+@dataclass
+class ApplicationChange:
+    shaders: int
+    before: Number = 0
+    after: Number = 0
+    helped: int = 0
+    hurt: int = 0
 
 
 class Comparison:
@@ -45,7 +58,7 @@ class Comparison:
             name for name in asked_for if name in self.before.columns and name in self.after.columns
         ]
         # Few runs are simulated whole, so that metric is missed only when it was asked for.
-        wanted = [m for m in asked_for if m != "groups_executed" or self.selection.metrics]
+        wanted = [m for m in asked_for if m != SIMULATED_METRIC or self.selection.metrics]
         self.cautions = cautions_between(
             self.before, self.after, self.classes, wanted, (old_prefix, new_prefix)
         )
@@ -72,15 +85,21 @@ class Comparison:
 
     def values(self, metric: str, pairs: Pairs) -> tuple[Column, Column]:
         """A metric before and after for these shaders, None where it is unknown."""
-        old = _values(self.before, metric, pairs.before, pairs is self.counted and self._in_step[0])
-        new = _values(self.after, metric, pairs.after, pairs is self.counted and self._in_step[1])
-        return old, new
+        return _values(self.before, metric, pairs.before), _values(self.after, metric, pairs.after)
 
-    @cached_property
-    def _in_step(self) -> list[bool]:
-        """Whether the counted shaders are all of a run's, in order, as they mostly are."""
-        runs = zip((self.before, self.after), self.counted, strict=True)
-        return [indices == list(range(len(run.shaders))) for run, indices in runs]
+    def applications(self, metric: str) -> dict[str, ApplicationChange]:
+        change = self[metric]
+        names = [application(shader.path) for shader in self.shaders]
+        found = {name: ApplicationChange(count) for name, count in sorted(Counter(names).items())}
+        for name, old, new in zip(names, change.old, change.new, strict=True):
+            totals = found[name]
+            totals.before += old
+            totals.after += new
+        for at in change.helped.places:
+            found[names[at]].helped += 1
+        for at in change.hurt.places:
+            found[names[at]].hurt += 1
+        return found
 
     def pairs(self, kind: str) -> list[Pair]:
         """The shaders of one of `pairing.CLASSES`."""
@@ -155,12 +174,7 @@ class Comparison:
         return sorted(loops.helped.places + loops.hurt.places)
 
 
-def _values(run: Measured, metric: str, indices: list[int], whole: bool) -> Column:
-    column = run.columns.get(metric)
-    if column is None:
+def _values(run: Measured, metric: str, indices: list[int]) -> Column:
+    if metric not in run.columns:
         return [None] * len(indices)
-    if whole:
-        return column
-    if ABSENT in indices:
-        return [None if at == ABSENT else column[at] for at in indices]
-    return pick(column, indices)
+    return pick([*run.columns[metric], None], indices)  # ABSENT is the last place

@@ -29,4 +29,4 @@ def outcomes(run: Measured) -> dict[str, int]:
 def correctness_table(runs: Sequence[Measured]) -> Table:
     counts = list(map(outcomes, runs))
     rows = [[run.run.name, *map(str, n.values())] for run, n in zip(runs, counts, strict=True)]
-    return Table("Correctness", ["run", *counts[0]], rows, "l" + "r" * len(counts[0]))
+    return Table("Correctness", ["run", *counts[0]], rows)

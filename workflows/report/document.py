@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from slotwise.workflows.runner.failure import printable
+
+# Markdown's punctuation, but for the > of an arrow and an underscore inside a word.
+_MARKUP: Final = re.compile(r"[\\`*\[\]<|&~$@#]|(?<!-)>|(?<![^\W_])_|_(?![^\W_])")
 
 
 class Notes(NamedTuple):
@@ -23,7 +26,11 @@ class Table(NamedTuple):
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-    align: str  # l or r for each column
+    align: str = "l"  # l or r for the first columns; the rest hold numbers
+
+    @property
+    def sides(self) -> str:
+        return self.align.ljust(len(self.header), "r")
 
 
 Part = Notes | Block | Table
@@ -35,7 +42,7 @@ def as_text(parts: Sequence[Part]) -> str:
         if isinstance(part, Table):
             rows = [[printable(cell) for cell in row] for row in (part.header, *part.rows)]
             pieces.append(
-                f"{printable(part.title)}\n{_grid(rows, part.align, 'simple')}".lstrip("\n")
+                f"{printable(part.title)}\n{_grid(rows, part.sides, 'simple')}".lstrip("\n")
             )
         else:
             lead = "warning: " if isinstance(part, Notes) and part.is_caution else ""
@@ -54,7 +61,7 @@ def as_markdown(parts: Sequence[Part]) -> str:
             pieces.append(f"### {_escaped(part.title)}")
         if isinstance(part, Table):
             rows = [[_escaped(cell) for cell in row] for row in (part.header, *part.rows)]
-            pieces.append(_grid(rows, part.align, "pipe"))
+            pieces.append(_grid(rows, part.sides, "pipe"))
         else:
             text = "\n".join(map(printable, part.lines))
             fence = "`" + max(["``", *re.findall("`+", text)], key=len)
@@ -67,14 +74,12 @@ def without_empty(parts: Sequence[Part]) -> list[Part]:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(
-        r"[\\`*\[\]<|&~$@#]|(?<!-)>|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text)
-    )
+    return _MARKUP.sub(r"\\\g<0>", printable(text))
 
 
-def _grid(rows: list[list[str]], align: str, style: str) -> str:
+def _grid(rows: list[list[str]], sides: str, style: str) -> str:
     from tabulate import tabulate
 
-    sides = ["left" if side == "l" else "right" for side in align]
-    text: str = tabulate(rows[1:], rows[0], style, disable_numparse=True, colalign=sides)
+    align = ["left" if side == "l" else "right" for side in sides]
+    text: str = tabulate(rows[1:], rows[0], style, disable_numparse=True, colalign=align)
     return text

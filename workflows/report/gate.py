@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from slotwise.plugins.errors import UsageError
 from slotwise.workflows.database.runs import PARTIAL
 from slotwise.workflows.records import ILLEGAL
-from slotwise.workflows.report.change import MetricChange
 from slotwise.workflows.report.comparison import Comparison
 from slotwise.workflows.report.measured import Shader
+from slotwise.workflows.report.metric_change import MetricChange
 from slotwise.workflows.report.wording import plural, transition
+
+_NAMES_LISTED: Final = 3
 
 
 class Limit(NamedTuple):
@@ -31,15 +33,17 @@ class Limit(NamedTuple):
             )
         return cls(found[1], float(found[3] or 0), bool(found[4]), found[2] or "")
 
-    def is_passed_by(self, change: MetricChange) -> bool:
+    def breach(self, change: MetricChange) -> str:
+        """How the change goes past this limit; empty if it stays within."""
         allowed = self.amount * abs(change.before) / 100 if self.is_percent else self.amount
         # A sign in the good direction, as in groups:-1%, demands a gain.
         if self.sign == ("+" if change.higher_is_better else "-"):
             allowed = -allowed
-        return change.worsening > allowed
-
-    def __str__(self) -> str:
-        return f"{self.sign}{self.amount:g}{'%' if self.is_percent else ''}"
+        if change.worsening <= allowed:
+            return ""
+        limit = f"{self.sign}{self.amount:g}{'%' if self.is_percent else ''}"
+        verdict = f"past the limit of {limit}" if self.amount else "worse"
+        return f"{change.metric}: {transition(change.before, change.after)} is {verdict}"
 
 
 def faults(comparison: Comparison, limits: Iterable[Limit | str] = ()) -> list[str]:
@@ -48,7 +52,7 @@ def faults(comparison: Comparison, limits: Iterable[Limit | str] = ()) -> list[s
     told = set(lost)
     illegal = [s for s in comparison.after.shaders if s.status == ILLEGAL and s not in told]
     classes = {"lost": lost, "wrong": comparison.wrong, "illegal": illegal}
-    found = [_listing(word, shaders) for word, shaders in classes.items() if shaders]
+    found = [listing(word, shaders) for word, shaders in classes.items() if shaders]
     runs = (comparison.before.run, comparison.after.run)
     found += [f"run {run.name} is partial" for run in runs if run.status == PARTIAL]
     for limit in limits:
@@ -56,12 +60,12 @@ def faults(comparison: Comparison, limits: Iterable[Limit | str] = ()) -> list[s
         change = comparison[limit.metric]
         if not change.shaders:
             found.append(f"{change.metric}: no shader has it in both runs")
-        elif limit.is_passed_by(change):
-            moved = transition(change.before, change.after)
-            found.append(f"{change.metric}: {moved} is past the limit of {limit}")
+        elif breach := limit.breach(change):
+            found.append(breach)
     return found
 
 
-def _listing(word: str, shaders: list[Shader]) -> str:
-    names = ", ".join(shader.label for shader in shaders[:3])
-    return f"{plural(len(shaders), f'{word} shader')}: {names}{', ...' if shaders[3:] else ''}"
+def listing(adjective: str, shaders: list[Shader]) -> str:
+    names = [shader.label for shader in shaders[:_NAMES_LISTED]]
+    more = ", ..." if len(shaders) > _NAMES_LISTED else ""
+    return f"{plural(len(shaders), f'{adjective} shader')}: {', '.join(names)}{more}"

@@ -8,14 +8,14 @@ from operator import attrgetter, gt
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from slotwise.plugins.errors import UsageError, unknown
+from slotwise.plugins.errors import UsageError
 from slotwise.workflows.database.connection import open_database
 from slotwise.workflows.database.damage import NUMBER, damaged, from_json, require
 from slotwise.workflows.database.logs import read_log
-from slotwise.workflows.database.metrics import BY_LOG_NAME, METRICS
+from slotwise.workflows.database.metrics import METRICS, is_better_higher
 from slotwise.workflows.database.runs import Run, find_run
 from slotwise.workflows.database.schema import METRIC_COLUMNS
-from slotwise.workflows.records import Row
+from slotwise.workflows.records import OK, WRONG, Row
 
 Number = int | float
 Column = Sequence[Number | None]
@@ -33,7 +33,11 @@ class Shader(NamedTuple):
     code_hash: str
     source_hash: str
     front_end: str
-    binding_hash: str = ""
+    binding_hash: str = ""  # which a `Row` lacks
+
+    @property
+    def is_sound(self) -> bool:
+        return self.status == OK and self.verdict != WRONG
 
     @property
     def label(self) -> str:
@@ -52,9 +56,15 @@ class Measured(NamedTuple):
         columns = {name: pick(column, indices) for name, column in self.columns.items()}
         return Measured(self.run, [self.shaders[at] for at in indices], _filled(columns))
 
+    def sound(self) -> "Measured":
+        """The shaders whose counts mean something."""
+        return self.subset([at for at, shader in enumerate(self.shaders) if shader.is_sound])
+
+    def total(self, metric: str) -> Number:
+        return total(self.columns.get(metric, ()))
+
     def is_better_higher(self, metric: str) -> bool:
-        built_in = metric in METRICS and METRICS[metric].higher_is_better
-        return built_in or metric in self.run.info.higher_is_better
+        return is_better_higher(metric, self.run.info.higher_is_better)
 
 
 def pick(column: Column, indices: Sequence[int]) -> list[Number | None]:
@@ -66,6 +76,7 @@ def total(column: Iterable[Number | None]) -> Number:
 
 
 def _filled(columns: Mapping[str, Column]) -> dict[str, Column]:
+    """Those that hold a value, the built-in ones first."""
     order = [name for name in METRICS if name in columns]
     order += [name for name in columns if name not in METRICS]
     return {name: columns[name] for name in order if any(n is not None for n in columns[name])}
@@ -90,7 +101,7 @@ def from_database(connection: sqlite3.Connection, run: Run) -> Measured:
     [texts] = connection.execute(f"SELECT {_SELECT} FROM results WHERE run_id = ?", [run.id])
     what = f"run {run.name!r}"
     numeric = [texts[Shader._fields.index("ordinal")], *texts[-len(METRIC_COLUMNS) :]]
-    if any('"' in text for text in numeric):
+    if any('"' in text for text in numeric):  # JSON quotes whatever is no number
         raise damaged(what)
     try:
         fields = list(map(json.loads, texts))
@@ -121,18 +132,9 @@ def load(database: Path, name: str) -> Measured:
     try:
         with open_database(database) as connection:
             return from_database(connection, find_run(connection, name))
-    except UsageError:
-        if log.exists() and not log.is_dir():
+    except UsageError as error:
+        if name == "-" or (log.exists() and not log.is_dir()):
             return from_rows(*read_log(log))
-        if not database.exists() and (log.suffix or len(log.parts) > 1):
-            raise UsageError(f"{name}: no such log, and there is no {database}") from None
+        if log.suffix or len(log.parts) > 1:
+            raise UsageError(f"there is no log {name}, and {error}") from None
         raise
-
-
-def resolve_metric(name: str, known: Iterable[str]) -> str:
-    """A metric's own name, given that or its spelling in logs."""
-    names = list(known)
-    metric = name if name in names else BY_LOG_NAME.get(name.lower(), name.lower())
-    if metric not in names:
-        raise unknown("recorded metric", name, names)
-    return metric

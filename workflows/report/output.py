@@ -1,65 +1,42 @@
 """A report in the format that was asked for."""
 
-import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from slotwise.workflows.report import data
-from slotwise.workflows.report.changes import comparison_parts
 from slotwise.workflows.report.comparison import Comparison
-from slotwise.workflows.report.document import Part, Table, as_markdown, as_text
+from slotwise.workflows.report.comparison_parts import comparison_parts
+from slotwise.workflows.report.csv_form import comparison_csv, summary_csv
+from slotwise.workflows.report.document import Part, as_markdown, as_text
+from slotwise.workflows.report.json_form import as_json, comparison_json, summary_json
 from slotwise.workflows.report.summary import Summary
+from slotwise.workflows.report.summary_parts import summary_parts
 
 
 class Style(NamedTuple):
-    format: str = "text"  # or markdown, json, csv, html
-    top: int | None = 10  # shaders in each list; None for all
+    format: str  # text, markdown, json, csv or html
+    top: int | None  # shaders in each list; None for all
     changes_only: bool = False
 
 
-def render(report: Summary | Comparison, style: Style, database: Path | None = None) -> str:
+def render(report: Summary | Comparison, style: Style, database: Path) -> str:
     """A page draws the bundles of the runs that `database` holds."""
     if style.format == "json":
         if isinstance(report, Summary):
-            return as_json(data.summary_json(report))
-        return as_json(data.comparison_json(report, style.top))
+            return as_json(summary_json(report))
+        return as_json(comparison_json(report, style.top))
     if style.format == "csv":
-        if isinstance(report, Summary):
-            return data.summary_csv(report)
-        return data.comparison_csv(report)
+        return summary_csv(report) if isinstance(report, Summary) else comparison_csv(report)
     if isinstance(report, Summary):
-        parts = report.parts(style.top)
+        parts = summary_parts(report, style.top)
     else:
         parts = comparison_parts(report, style.top, style.changes_only)
     if style.format == "html":
-        return _page(report, parts, style, database)
-    return as_markdown(parts) if style.format == "markdown" else as_text(parts)
+        from slotwise.workflows.report.page.page import page_of
+
+        return page_of(report, parts, database, draws_all=style.top is None)
+    return as_document(parts, style.format)
 
 
-def tabular(table: Table, form: str) -> str:
-    if form == "csv":
-        cells = (
-            [c if side == "r" else data.inert(c) for c, side in zip(row, table.align, strict=True)]
-            for row in table.rows
-        )
-        return data.as_csv(table.header, cells)
-    return as_markdown([table]) if form == "markdown" else as_text([table])
-
-
-def as_json(value: Any) -> str:
-    return json.dumps(value, indent=2) + "\n"
-
-
-def _page(
-    report: Summary | Comparison, parts: list[Part], style: Style, database: Path | None
-) -> str:
-    from slotwise.workflows.report.page import content, page
-
-    if isinstance(report, Summary):
-        shown = content.summary_content(report)
-    else:
-        shown = content.comparison_content(report)
-    if database:
-        content.add_grids(shown, database, None if style.top is None else content.GROUPS_DRAWN)
-    title = " \N{RIGHTWARDS ARROW} ".join(run["name"] for run in shown["runs"])
-    return page.render(f"slotwise: {title}", parts, shown)
+def as_document(parts: Sequence[Part], form: str) -> str:
+    return as_markdown(parts) if form == "markdown" else as_text(parts)

@@ -16,10 +16,8 @@ FIXED: Final = "wrong before"
 SOURCE_CHANGED: Final = "source changed"
 NOT_RUN: Final = "in one run only"  # the other run was cut short, or took only some shaders
 FAILING: Final = "compiled in neither"
-CLASSES: Final = (
-    *(COUNTED, MISCOMPILED, LOST, GAINED, FIXED),
-    *(SOURCE_CHANGED, NOT_RUN, FAILING),
-)
+UNCOUNTED: Final = (MISCOMPILED, LOST, GAINED, FIXED, SOURCE_CHANGED, NOT_RUN, FAILING)
+CLASSES: Final = (COUNTED, *UNCOUNTED)
 ABSENT: Final = -1
 _PATHS_SAMPLED: Final = 500
 _NAME: Final = attrgetter("path", "stage")
@@ -103,10 +101,10 @@ def align_roots(run: Measured, other: Measured) -> tuple[Measured, str]:
     if not prefixes or (len(prefixes) == 2 and prefixes[1][1] * 2 > prefixes[0][1]):
         return run, ""
     prefix = prefixes[0][0]
-    shaders = [
-        shader._replace(
-            path=shader.path[len(prefix) :] if shader.path.startswith(prefix) else f"/{shader.path}"
-        )
-        for shader in run.shaders
-    ]
+
+    def shorter(path: str) -> str:
+        """A path outside those folders gets a slash, so that it matches none by accident."""
+        return path.removeprefix(prefix) if path.startswith(prefix) else f"/{path}"
+
+    shaders = [shader._replace(path=shorter(shader.path)) for shader in run.shaders]
     return run._replace(shaders=shaders), prefix

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from slotwise.plugins.errors import unknown
-from slotwise.workflows.database.metrics import METRICS
+from slotwise.workflows.database.metrics import METRICS, resolve_metric
 from slotwise.workflows.database.rows import application
-from slotwise.workflows.report.measured import Measured, resolve_metric
+from slotwise.workflows.report.measured import Measured, Shader
+
+_APPLICATIONS_SUGGESTED: Final = 200
 
 
 class Selection(NamedTuple):
@@ -24,15 +26,12 @@ class Selection(NamedTuple):
         shaders = [shader for run in runs for shader in run.shaders]
         stages = self._stages(sorted({shader.stage for shader in shaders} - {""}))
         folders = self._folders(sorted({application(shader.path) for shader in shaders}))
+
+        def is_chosen(shader: Shader) -> bool:
+            return shader.stage in stages and application(shader.path) in folders
+
         return [
-            run.subset(
-                [
-                    at
-                    for at, shader in enumerate(run.shaders)
-                    if shader.stage in stages and application(shader.path) in folders
-                ]
-            )
-            for run in runs
+            run.subset([at for at, s in enumerate(run.shaders) if is_chosen(s)]) for run in runs
         ]
 
     def _stages(self, known: list[str]) -> set[str]:
@@ -47,7 +46,7 @@ class Selection(NamedTuple):
         for pattern in self.applications:
             found = [folder for folder in known if _is_in(folder, pattern.strip("/"))]
             if not found:
-                raise unknown("application", pattern, known[:200])
+                raise unknown("application", pattern, known[:_APPLICATIONS_SUGGESTED])
             chosen.update(found)
         return chosen
 
@@ -56,9 +55,10 @@ class Selection(NamedTuple):
             return list(dict.fromkeys(resolve_metric(name, known) for name in self.metrics))
         return [name for name in known if name not in METRICS or not METRICS[name].descriptive]
 
-    def describe(self) -> str:
+    def describe(self) -> list[str]:
+        """Lines for a report's heading."""
         parts = {"stage": self.stages, "application": self.applications}
-        return "; ".join(f"{kind} {', '.join(names)}" for kind, names in parts.items() if names)
+        return [f"only {kind} {', '.join(names)}" for kind, names in parts.items() if names]
 
 
 def _is_in(folder: str, pattern: str) -> bool:

@@ -1,6 +1,10 @@
 """Numbers and names as reports print them. Changes are spelt as shader-db spells them."""
 
+from typing import Final
+
 from slotwise.workflows.database.runs import IMPORTED, Run
+
+_HASH_DIGITS: Final = 10
 
 
 def number(value: float) -> str:
@@ -28,8 +32,13 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def revision(commit: str, dirty: bool) -> str:
-    return commit[:10] + ("+edits" if dirty else "") if commit else ""
+def identifier(words: str) -> str:
+    """As a key of JSON or a value of CSV."""
+    return words.lower().replace(" ", "_")
+
+
+def revision(commit: str, dirty: bool = False) -> str:
+    return commit[:_HASH_DIGITS] + ("+edits" if dirty else "") if commit else ""
 
 
 def describe(run: Run) -> str:
@@ -37,10 +46,8 @@ def describe(run: Run) -> str:
     info = run.info
     if run.origin == IMPORTED:
         return f"{run.name} (a shader-db log)"
-    parts = [f"{info.target} ({info.chip})"]
-    parts.append(
-        f"slotwise {revision(info.commit, info.dirty) or info.versions.get('slotwise', '')}"
-    )
+    version = revision(info.commit, info.dirty) or info.versions.get("slotwise", "")
+    parts = [f"{info.target} ({info.chip})", f"slotwise {version}"]
     for plugin in info.plugins.values():
         if plugin.get("commit") and plugin["commit"] != info.commit:
             parts.append(f"{plugin['name']} {revision(plugin['commit'], plugin['dirty'])}")

@@ -37,7 +37,7 @@ class Operation:
 
     def reads(self) -> Iterator[Register]:
         for alu in self.instrs:
-            if alu.dst_rel or any(source.rel for source in alu.sources):
+            if is_indexed(alu):
                 yield _ADDRESS
             for source in alu.sources:
                 if source.sel < operands.GPR_SELECTS:
@@ -56,6 +56,10 @@ class Stretch(NamedTuple):
 
     cf: list[Cf]
     following: Cf | None
+
+
+def is_indexed(alu: Alu) -> bool:
+    return alu.dst_rel or any(source.rel for source in alu.sources)
 
 
 def _registers(number: int, channel: int, is_relative: bool) -> list[Register]:
@@ -88,7 +92,7 @@ def _joined(group: Group, chip: Chip) -> list[list[Alu]]:
     return joined
 
 
-def trace(stretch: Stretch, first: int, chip: Chip) -> list[Operation]:
+def operations_of(stretch: Stretch, first: int, chip: Chip) -> list[Operation]:
     """The operations of a stretch whose groups are numbered from `first`, with their waits."""
     tracker = _Tracker(first)
     operations: list[Operation] = []
@@ -148,5 +152,5 @@ class _Tracker:
                     self._needed[register] = self.number
         if cf.op.kind in (cf_ops.EXPORT, cf_ops.MEMORY, cf_ops.RAT):
             for offset in range(cf.get("burst_count") + 1):
-                for channel in range(4):
+                for channel in range(len(words.DST_SELS)):
                     self._needed[cf.get("rw_gpr") + offset, channel] = self.number

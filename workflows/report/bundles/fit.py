@@ -11,11 +11,12 @@ from slotwise.stages.target.alu_ops import SLOT_NAMES, TRANS_SLOT
 from slotwise.stages.target.chips import Chip
 from slotwise.stages.target.limits import ALU_CLAUSE_WORDS, GPRS, LITERALS_PER_GROUP
 from slotwise.workflows.report.bundles import kinds
-from slotwise.workflows.report.bundles.dependences import Operation
+from slotwise.workflows.report.bundles.dependences import Operation, is_indexed
 from slotwise.workflows.report.bundles.kinds import Reason
 
 _ENDS_CLAUSE: Final = alu_ops.PREDICATE | alu_ops.KILL
 _CONSTANT_RULES: Final = ("K1", "K2")
+_LINES_PER_LOCK: Final = 2
 _CYCLES: Final = len(operands.VECTOR_CYCLES[0])
 
 
@@ -30,7 +31,7 @@ class Room(NamedTuple):
 
     def free_slots(self) -> list[int]:
         taken = [alu.slot for alu in self.group.instrs]
-        return [slot for slot in range(5 if self.chip.has_trans else 4) if slot not in taken]
+        return [slot for slot in range(self.chip.group_slots) if slot not in taken]
 
 
 def obstacle(operation: Operation, room: Room) -> Reason:
@@ -87,9 +88,13 @@ def _word_obstacle(trial: "_Trial") -> Reason:
     room, operation = trial.room, trial.operation
     if operation.clause is not room.clause:
         groups = [trial.group if group is room.group else group for group in room.clause.groups]
-        if sum(len(g.instrs) + (len(g.literals) + 1) // 2 for g in groups) > ALU_CLAUSE_WORDS:
+        if sum(map(_words, groups)) > ALU_CLAUSE_WORDS:
             return Reason(kinds.CLAUSE_END, f"the clause has no words left for {operation.name}")
     return Reason(kinds.UNUSED, f"{operation.name} would fit")
+
+
+def _words(group: Group) -> int:
+    return len(group.instrs) + (len(group.literals) + 1) // 2
 
 
 class _Trial:
@@ -124,14 +129,16 @@ class _Trial:
     def _locked(self, select: int) -> int:
         """The select of another clause's constant here, where a line is locked if need be."""
         number = operands.kcache_set(select)
+        if number >= len(self.operation.clause.locks):  # an illegal binary
+            return select
         own = self.operation.clause.locks[number]
         lines, index = divmod(select - operands.KCACHE_BASES[number], operands.KCACHE_LINE)
         line = own.line + lines
         for at, lock in enumerate([*self.locks, Lock(0, 0, 0)]):
             same_buffer = (lock.bank, lock.index_mode) == (own.bank, own.index_mode)
-            if not lock.lines or (same_buffer and lock.line <= line <= lock.line + 1):
+            if not lock.lines or (same_buffer and 0 <= line - lock.line < _LINES_PER_LOCK):
                 start = lock.line if lock.lines else line
-                self.locks[at : at + 1] = [Lock(own.bank, start, 2, own.index_mode)]
+                self.locks[at : at + 1] = [Lock(own.bank, start, _LINES_PER_LOCK, own.index_mode)]
                 base = operands.KCACHE_BASES[at % len(operands.KCACHE_BASES)]
                 return base + (line - start) * operands.KCACHE_LINE + index
         raise AssertionError("the last lock is free")
@@ -146,7 +153,7 @@ class _Trial:
             return Reason(kinds.CONSTANTS, f"{name} would read one constant too many")
         report = Report()
         traits = check_slots(self.group, chip, report)
-        if traits & alu_ops.MOVA and any(map(_is_indexed, self.group.instrs)):
+        if traits & alu_ops.MOVA and any(map(is_indexed, self.group.instrs)):
             report.add("J2", "AR would be loaded and used at once")
         for fault in report.violations:
             if fault.rule != "G5":  # two writes of one register, which the waits explain better
@@ -195,10 +202,6 @@ def _seated(alu: Alu, slot: int, sources: list[Source]) -> Alu:
 
 def _registers_read(alu: Alu) -> set[tuple[int, int]]:
     return {(each.sel, each.chan) for each in alu.sources if each.sel < operands.GPR_SELECTS}
-
-
-def _is_indexed(alu: Alu) -> bool:
-    return alu.dst_rel or any(source.rel for source in alu.sources)
 
 
 def _distinct_swizzles(alu: Alu) -> list[int]:

@@ -51,10 +51,6 @@ class Grid(NamedTuple):
         return f"{text}; empty by reason: {causes}" if causes else text
 
 
-def _slots_of(chip: Chip) -> str:
-    return alu_ops.SLOT_NAMES[: 5 if chip.has_trans else 4]
-
-
 def grid_of(code: bytes, chip: Chip) -> Grid:
     assembly = decode(code, chip)
     reasons = enumerate(explain(assembly, chip))
@@ -66,11 +62,11 @@ def grid_of(code: bytes, chip: Chip) -> Grid:
         ]
         fetches = [" ".join(show_fetch(fetch).split()) for fetch in cf.fetches]
         clauses.append(Clause(f"{index} {show_cf(cf)}", bundles, fetches))
-    return Grid(_slots_of(chip), clauses)
+    return Grid(alu_ops.SLOT_NAMES[: chip.group_slots], clauses)
 
 
 def _cells(group: Group, clause: Cf, chip: Chip) -> list[Cell | None]:
-    cells: list[Cell | None] = [None] * len(_slots_of(chip))
+    cells: list[Cell | None] = [None] * chip.group_slots
     for alu in group.instrs:
         opcode, _, rest = show_alu(alu, group, clause).partition(" ")
         operands = rest.strip().partition("  ")[0]  # without the bank swizzle and its like

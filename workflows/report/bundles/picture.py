@@ -18,6 +18,7 @@ _LEFT: Final = 36
 _CELL: Final = 104
 _ROW: Final = 20
 _LETTER: Final = 7  # no letter is wider
+_LEAST_REMARK: Final = 40  # letters, which leave room for the summary too
 _STYLE: Final = (
     "text{font:11px 'DejaVu Sans Mono',Menlo,Consolas,monospace;fill:#1c2330}"
     ".note{fill:#5d6675}.strong{font-weight:bold}"
@@ -41,7 +42,7 @@ def draw(grids: list[tuple[str, Grid]]) -> str:
     rows = [row for title, grid in grids for row in _rows(title, grid, right)]
     bundles = [bundle for _, grid in grids for clause in grid.clauses for bundle in clause.bundles]
     remark = max((len(": ".join(bundle.reason)) for bundle in bundles), default=0)
-    width, height = right + _LETTER * max(remark, 40), _ROW * len(rows) + 12
+    width, height = right + _LETTER * max(remark, _LEAST_REMARK), _ROW * len(rows) + 12
     body = [f'<g transform="translate(0 {6 + _ROW * at})">{row}</g>' for at, row in enumerate(rows)]
     return "\n".join(
         [
@@ -67,7 +68,7 @@ def _bundle(bundle: Bundle, right: int) -> str:
         paint = f'fill="{FILLS[cell.family]}"' if cell else 'class="empty"'
         parts.append(f'<rect x="{x}" width="{_CELL - 3}" height="{_ROW - 3}" rx="3" {paint}/>')
         if cell:
-            parts.append(_text(x + 5, cell.opcode[:14]))
+            parts.append(_text(x + 5, cell.opcode[: _CELL // _LETTER]))
     if bundle.reason.kind != kinds.FULL:
         parts.append(_text(right, ": ".join(bundle.reason), "note"))
     return "".join(parts)

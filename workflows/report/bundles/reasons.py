@@ -8,11 +8,16 @@ from typing import Final
 from slotwise.stages.assembly.model import Assembly
 from slotwise.stages.target.chips import Chip
 from slotwise.workflows.report.bundles import kinds
-from slotwise.workflows.report.bundles.dependences import Operation, Stretch, stretches, trace
+from slotwise.workflows.report.bundles.dependences import (
+    Operation,
+    Stretch,
+    operations_of,
+    stretches,
+)
 from slotwise.workflows.report.bundles.fit import Room, obstacle
 from slotwise.workflows.report.bundles.kinds import Reason
 
-CANDIDATES: Final = 8  # of the operations that are ready, the nearest so many are tried
+_CANDIDATES: Final = 8  # of the operations that are ready, the nearest so many are tried
 
 
 def explain(assembly: Assembly, chip: Chip) -> list[Reason]:
@@ -31,7 +36,7 @@ def _rooms(stretch: Stretch, number: int, chip: Chip) -> Iterator[Room]:
 
 
 def _explain_stretch(stretch: Stretch, first: int, chip: Chip) -> Iterator[Reason]:
-    operations = trace(stretch, first, chip)
+    operations = operations_of(stretch, first, chip)
     becoming_ready = defaultdict(list)
     for at, operation in enumerate(operations):
         becoming_ready[max(first, operation.operands_wait.until)].append(at)
@@ -47,7 +52,7 @@ def _explain_stretch(stretch: Stretch, first: int, chip: Chip) -> Iterator[Reaso
         if not room.free_slots():
             yield Reason(kinds.FULL)
         else:
-            candidates = [operations[-at] for at in reversed(ready[-CANDIDATES:])]
+            candidates = [operations[-at] for at in reversed(ready[-_CANDIDATES:])]
             waiting = operations[later] if later < len(operations) else None
             yield _obstacle(candidates, room) or _wait(waiting, stretch)
 

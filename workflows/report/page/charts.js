@@ -21,7 +21,7 @@ function drawTotals(chosen, onChoice) {
   find("#totals").replaceChildren(...cards);
 }
 
-const PLOT = { left: 100, right: 860, top: 20, bottom: 480 };
+const PLOT = { left: 100, right: 840, top: 20, bottom: 480 };
 
 function logScale(values, from, to) {
   const most = values.reduce((a, b) => Math.max(a, b), 1);

@@ -6,7 +6,8 @@ const view = { columns: [], sortBy: null, descending: true, rows: [], start: 0, 
 function changeColumn(metric, name, relative) {
   const value = (shader) => {
     const change = changeOf(metric, shader);
-    return relative && change ? change / Math.abs(first.values[metric.name][shader]) : change;
+    if (!change) return null; // sorts last, whichever way
+    return relative ? change / Math.abs(first.values[metric.name][shader]) : change;
   };
   const size = (amount) => (!relative ? count(amount) : isFinite(amount) ? percent(amount, 1) : "from 0");
   return { name, value, text: (amount) => (amount ? signed(amount, size(amount)) : ""), metric };
@@ -85,7 +86,8 @@ async function chooseShader(shader, scroll = true) {
 function chooseMetric(metric) {
   view.columns = columnsFor(metric);
   view.sortBy = view.columns[metric ? 2 : 0];
-  view.descending = !(isComparison && metric?.higher);
+  // The worst first, or the best if none is hurt.
+  view.descending = !(isComparison && metric) || metric.hurt > 0 !== metric.higher;
   drawTotals(metric, chooseMetric);
   if (metric) drawScatter(metric, chooseShader);
   else find("#scatter").hidden = true;

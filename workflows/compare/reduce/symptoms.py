@@ -6,9 +6,13 @@ from typing import NamedTuple, Self
 
 from slotwise.plugins.options import Options
 from slotwise.workflows.corpus.run import row_of
-from slotwise.workflows.database.metrics import METRICS
+from slotwise.workflows.database.metrics import (
+    METRICS,
+    SIMULATED_METRIC,
+    is_better_higher,
+    resolve_metric,
+)
 from slotwise.workflows.records import OK, WRONG, Row
-from slotwise.workflows.report.measured import resolve_metric
 from slotwise.workflows.report.wording import number
 from slotwise.workflows.runner.artifact import Artifact
 from slotwise.workflows.runner.job import Job
@@ -27,14 +31,13 @@ class Examiner:
     def __init__(self, suffix: str, options: Options, rival: Options | None, metric: str) -> None:
         # Loading the plugins here tells of a bad name or setting before any worker meets it.
         added = [plugin for each in (options, rival) if each for plugin in Toolchain(each).added]
-        higher = [name for each in added for name in getattr(each.module, "HIGHER_IS_BETTER", ())]
-        self._higher_is_better = higher + [m.name for m in METRICS.values() if m.higher_is_better]
+        self._higher = [n for each in added for n in getattr(each.module, "HIGHER_IS_BETTER", ())]
         self._suffix = suffix
         self._metric = metric
         self._workers = ExitStack()
         self._compiler = self._workers.enter_context(Supervisor(options))
         self._rival = self._workers.enter_context(Supervisor(rival)) if rival else None
-        self._simulates = metric == "groups_executed" if rival else True
+        self._simulates = metric == SIMULATED_METRIC if rival else True
         self.symptom = Symptom("", "")
         self.trials = 0
 
@@ -88,12 +91,9 @@ class Examiner:
         own, other = row.metrics.get(name), rival.metrics.get(name)
         if own is None or other is None or own == other:
             return None
-        is_worse = (own > other) != (name in self._higher_is_better)
-        return (
-            Symptom("worse", f"{name} is {number(own)}, against {number(other)}")
-            if is_worse
-            else None
-        )
+        if (own > other) == is_better_higher(name, self._higher):
+            return None
+        return Symptom("worse", f"{name} is {number(own)}, against {number(other)}")
 
 
 def _fault(row: Row) -> Symptom:

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from slotwise.plugins.hooks import STAGES
-from slotwise.workflows.compare.compilation import Compilation
-from slotwise.workflows.compare.trace import Step
+from slotwise.workflows.compare.diff.compilation import Compilation
+from slotwise.workflows.compare.diff.trace import Step
 
 
 class Parting(NamedTuple):
@@ -19,15 +19,10 @@ def find_parting(old: Compilation, new: Compilation) -> Parting:
     if not old.steps or not new.steps:
         return Parting(_by_hashes(old, new), [])
     for stage in STAGES:
-        before, after = (_steps_of(side, stage) for side in (old, new))
-        ends = [
-            steps[-1] if steps and not steps[-1].pass_name else None for steps in (before, after)
-        ]
-        if ends[0] is None or ends[1] is None:
-            failed = [side.label for side, end in zip((old, new), ends, strict=True) if not end]
+        if failed := [side.label for side in (old, new) if not _end_of(side, stage)]:
             return Parting(f"stage {stage} fails in {' and '.join(failed)}", [])
         # Passes that differ but end alike are not the cause.
-        if ends[0] != ends[1]:
+        if _end_of(old, stage) != _end_of(new, stage):
             return _within(stage, old, new)
     if old.error != new.error:
         return Parting("the final checks judge the code differently", [])
@@ -36,6 +31,10 @@ def find_parting(old: Compilation, new: Compilation) -> Parting:
 
 def _steps_of(side: Compilation, stage: str) -> list[Step]:
     return [step for step in side.steps if step.stage == stage]
+
+
+def _end_of(side: Compilation, stage: str) -> Step | None:
+    return next((step for step in _steps_of(side, stage) if not step.pass_name), None)
 
 
 def _within(stage: str, old: Compilation, new: Compilation) -> Parting:

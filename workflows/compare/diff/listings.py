@@ -13,14 +13,18 @@ from slotwise.stages.assembly.count import count
 from slotwise.stages.assembly.decode import decode
 from slotwise.stages.assembly.listing import show
 from slotwise.stages.target.chips import CHIPS
-from slotwise.workflows.compare.compilation import Compilation
+from slotwise.workflows.compare.diff.compilation import Compilation
 from slotwise.workflows.runner.failure import printable
 
 Entry = list[str]
 Line = tuple[str, str, str]  # the left side, a mark as `diff -y` has them, the right side
 
 _LATER_SLOT: Final = re.compile(r" +[xyzwt]: ")
-_CONTEXT: Final = 5
+_PADDING: Final = re.compile(r"^ {4}|(?<=\S ) +(?=\S)")
+_NUMBER: Final = re.compile(r"^ *\d* +")
+_CONTEXT: Final = 5  # lines around a difference
+_LEAST_WIDTH: Final = 20
+_CONTINUED: Final = " " * 10
 _COUNTS: Final = ("groups", "slots", "cf", "fetches", "dwords")
 _COLOURS: Final = {"|": "yellow", "<": "red", ">": "green"}
 
@@ -34,14 +38,14 @@ def _listing(side: Compilation) -> tuple[Entry, list[Entry]]:
     for line in show(assembly).splitlines():
         if not _LATER_SLOT.match(line):
             entries.append([])
-        entries[-1].append(re.sub(r"^ {4}|(?<=\S ) +(?=\S)", "", line))
+        entries[-1].append(_PADDING.sub("", line))
     counts = count(assembly)
     return [side.label, ", ".join(f"{counts[name]} {name}" for name in _COUNTS)], entries
 
 
 def _unnumbered(line: str) -> str:
     """One group more or less renumbers all the rest."""
-    return re.sub(r"^ *\d* +", "", line)
+    return _NUMBER.sub("", line)
 
 
 def _key(entry: Entry) -> str:
@@ -75,14 +79,14 @@ def side_by_side(old: Compilation, new: Compilation, columns: int, is_whole: boo
     rows = list(_rows(left, right))
     rows = rows if is_whole else list(_near_differences(rows))
     longest = max(len(text) for row in heading + rows for text in row)
-    width = max(20, min(longest, (columns - 3) // 2))
+    width = max(_LEAST_WIDTH, min(longest, (columns - len(" | ")) // 2))
     rule = "-" * width, " ", "-" * width
     return [line for row in (*heading, rule, *rows) for line in _lines(*row, width)]
 
 
 def _lines(one: str, mark: str, other: str, width: int) -> list[str]:
     left, right = (
-        [text] if len(text) <= width else wrap(text, width, subsequent_indent=" " * 10)
+        [text] if len(text) <= width else wrap(text, width, subsequent_indent=_CONTINUED)
         for text in (one, other)
     )
     pairs = zip_longest(left, right, fillvalue="")

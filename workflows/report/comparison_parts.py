@@ -1,19 +1,19 @@
 """The report on two runs. Details come first, so that the totals end up on the screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from slotwise.workflows.database.metrics import METRICS
 from slotwise.workflows.database.runs import IMPORTED
-from slotwise.workflows.records import OK, WRONG
+from slotwise.workflows.records import RunInfo
 from slotwise.workflows.report import pairing
-from slotwise.workflows.report.applications import by_application
-from slotwise.workflows.report.blocks import metric_block
 from slotwise.workflows.report.cautions import differences
-from slotwise.workflows.report.change import HELPED, HURT, MetricChange
-from slotwise.workflows.report.comparison import Comparison, Pair
+from slotwise.workflows.report.comparison import Comparison
 from slotwise.workflows.report.correctness import correctness_table
 from slotwise.workflows.report.document import Block, Notes, Part, Table
-from slotwise.workflows.report.summary import packing, sound
+from slotwise.workflows.report.measured import Shader
+from slotwise.workflows.report.metric_block import metric_block
+from slotwise.workflows.report.metric_change import HELPED, HURT, MetricChange
+from slotwise.workflows.report.packing import packing
 from slotwise.workflows.report.wording import (
     describe,
     number,
@@ -25,33 +25,37 @@ from slotwise.workflows.report.wording import (
 )
 
 
-def comparison_parts(
-    comparison: Comparison, top: int | None = 10, changes_only: bool = False
-) -> list[Part]:
+def comparison_parts(comparison: Comparison, top: int | None, changes_only: bool) -> list[Part]:
     """`top` limits each list of shaders; 0 leaves the lists and the applications out."""
-    parts: list[Part] = [Notes(comparison.cautions, is_caution=True), Notes(heading(comparison))]
+    parts: list[Part] = [Notes(comparison.cautions, is_caution=True), Notes(_heading(comparison))]
     if top != 0:
         parts += [Block(_joined(_movers(comparison, top)), "Best and worst shaders")]
-        parts += [Block(_joined(special_cases(comparison, top)), "Other shaders to look at")]
-        parts += [application_table(comparison)]
+        parts += [Block(_joined(_special_cases(comparison, top)), "Other shaders to look at")]
+        parts += [_application_table(comparison)]
     if not _both_are_logs(comparison):
         parts.append(correctness_table([comparison.before, comparison.after]))
-    return [*parts, totals_block(comparison, changes_only)]
+    return [*parts, _totals_block(comparison, changes_only)]
 
 
-def heading(comparison: Comparison) -> list[str]:
+def _heading(comparison: Comparison) -> list[str]:
     before, after = comparison.before.run, comparison.after.run
-    old, new = [
-        {stage: plugin.get("name") for stage, plugin in run.info.plugins.items()}
-        for run in (before, after)
-    ]
-    varied = differences(old, new) + differences(before.info.settings, after.info.settings)
     lines = [f"before  {describe(before)}", f"after   {describe(after)}"]
-    if varied:
+    if varied := _variations(before.info, after.info):
         lines.append(f"varied  {', '.join(varied)}")
-    if chosen := comparison.selection.describe():
-        lines.append(f"only {chosen}")
-    return lines
+    return lines + comparison.selection.describe()
+
+
+def _variations(before: RunInfo, after: RunInfo) -> list[str]:
+    """The plugins and settings that differ. The role of an added pass or metric is KIND:NAME."""
+    if not (before.plugins and after.plugins):
+        return []
+    old, new = ({role: each["name"] for role, each in i.plugins.items()} for i in (before, after))
+    added = [role for role in old | new if ":" in role and (role in old) != (role in new)]
+    return [
+        *differences(old, new),
+        *(f"{role.replace(':', ' ', 1)} {'added' if role in new else 'dropped'}" for role in added),
+        *differences(before.settings, after.settings),
+    ]
 
 
 def _both_are_logs(comparison: Comparison) -> bool:
@@ -64,7 +68,7 @@ def _name(comparison: Comparison, change: MetricChange) -> str:
     return (known.in_logs if known and _both_are_logs(comparison) else "") or change.metric
 
 
-def _joined(paragraphs: Iterator[list[str]]) -> list[str]:
+def _joined(paragraphs: Iterable[list[str]]) -> list[str]:
     return [line for lines in paragraphs if lines for line in (*lines, "")][:-1]
 
 
@@ -82,10 +86,10 @@ def _movers(comparison: Comparison, top: int | None) -> Iterator[list[str]]:
             yield shortened(lines, top, side.count)
 
 
-def special_cases(comparison: Comparison, top: int | None) -> Iterator[list[str]]:
-    for kind in pairing.CLASSES[1:]:
+def _special_cases(comparison: Comparison, top: int | None) -> Iterator[list[str]]:
+    for kind in pairing.UNCOUNTED:
         pairs = comparison.pairs(kind)
-        lines = [f"{kind + ':':7} {pair.shader.label}{_cause(pair)}" for pair in pairs[:top]]
+        lines = [f"{kind + ':':7} {pair.shader.label}{_cause(pair.after)}" for pair in pairs[:top]]
         yield shortened(lines, top, len(pairs))
     for lead, shaders in (
         ("loops changed", comparison.loops_changed),
@@ -94,16 +98,15 @@ def special_cases(comparison: Comparison, top: int | None) -> Iterator[list[str]
         yield shortened([f"{lead}: {shader.label}" for shader in shaders[:top]], top, len(shaders))
 
 
-def _cause(pair: Pair) -> str:
-    shader = pair.after
-    if shader and shader.error and (shader.status != OK or shader.verdict == WRONG):
+def _cause(shader: Shader | None) -> str:
+    if shader and shader.error and not shader.is_sound:
         return f": {shader.error.splitlines()[0]}"
     return ""
 
 
-def application_table(comparison: Comparison) -> Table:
+def _application_table(comparison: Comparison) -> Table:
     metric = comparison.main_metric
-    found = by_application(comparison, metric) if metric else {}
+    found = comparison.applications(metric) if metric else {}
     rows = [
         [
             name,
@@ -116,10 +119,10 @@ def application_table(comparison: Comparison) -> Table:
     ]
     header = ["application", "shaders", "before", "after", "change", "helped", "HURT"]
     title = f"{metric} by application ({len(rows)} of {len(found)} affected)"
-    return Table(title, header, rows, "lrrrrrr")
+    return Table(title, header, rows)
 
 
-def totals_block(comparison: Comparison, changes_only: bool) -> Block:
+def _totals_block(comparison: Comparison, changes_only: bool) -> Block:
     blocks = [
         metric_block(change, _name(comparison, change))
         for change in comparison
@@ -127,12 +130,12 @@ def totals_block(comparison: Comparison, changes_only: bool) -> Block:
     ]
     if changes_only and not blocks:
         blocks = [["No count changed."]]
-    return Block(_joined(iter([*blocks, _tally(comparison), _cpu_time(comparison)])), "Totals")
+    return Block(_joined([*blocks, _tally(comparison), _cpu_time(comparison)]), "Totals")
 
 
 def _tally(comparison: Comparison) -> list[str]:
     lines = []
-    old, new = (packing(sound(run)) for run in (comparison.before, comparison.after))
+    old, new = (packing(run) for run in (comparison.before, comparison.after))
     if old and new:
         lines.append(f"packing density: {percent(old.density)} -> {percent(new.density)}")
     if changed := len(comparison.code_changed):
@@ -146,7 +149,7 @@ def _tally(comparison: Comparison) -> list[str]:
             else "in every total"
         )
         lines.append(f"loops changed: {len(comparison.loops_changed)} ({fate})")
-    for kind in pairing.CLASSES[1:]:
+    for kind in pairing.UNCOUNTED:
         if comparison.count(kind) or kind in (pairing.LOST, pairing.GAINED):
             lines.append(f"{kind + ':':7} {comparison.count(kind)}")
     return lines

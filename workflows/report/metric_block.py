@@ -1,8 +1,11 @@
 """The block for one metric that goes into a commit message, laid out as shader-db's."""
 
-from slotwise.workflows.report.change import INCONCLUSIVE, LeftOut, MetricChange, Side
+from typing import Final
+
+from slotwise.workflows.report.metric_change import INCONCLUSIVE, LeftOut, MetricChange, Side
 from slotwise.workflows.report.wording import number, percent, plural, signed_percent, transition
 
+_FEWEST_FOR_A_SPREAD: Final = 3  # unless shaders moved both ways
 _MEAN, _MEDIAN = "x\N{COMBINING MACRON}", "x\N{COMBINING TILDE}"
 
 
@@ -14,9 +17,9 @@ def metric_block(change: MetricChange, name: str) -> list[str]:
         f"helped: {helped}",
         f"HURT: {hurt}",
     ]
-    if helped > 2 or (helped and hurt):
+    if helped >= _FEWEST_FOR_A_SPREAD or (helped and hurt):
         lines += _spread_lines("helped", change.helped)
-    if hurt > 2 or (helped and hurt):
+    if hurt >= _FEWEST_FOR_A_SPREAD or (helped and hurt):
         lines += _spread_lines("HURT", change.hurt)
     lines += _confidence_lines(change, name)
     if helped and hurt:

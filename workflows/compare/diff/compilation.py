@@ -8,8 +8,8 @@ from typing import NamedTuple
 from slotwise.artifacts.cache.digest import digest
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options, is_file
+from slotwise.workflows.compare.diff.trace import ERROR, Step, trace_in
 from slotwise.workflows.compare.git import Repository
-from slotwise.workflows.compare.trace import ERROR, Step, trace_in
 from slotwise.workflows.compare.tree import tree_of
 from slotwise.workflows.compare.variant import Variant, key_assignments
 from slotwise.workflows.corpus.discovery import read_source

@@ -1,0 +1,1 @@
+"""Where, and how, two compilations of one shader differ."""

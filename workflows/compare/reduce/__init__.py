@@ -1,0 +1,1 @@
+"""Shrinking a shader for as long as it shows a fault."""
