@@ -84,10 +84,9 @@ class Block:
         progress = self.progress
         if self.group.is_empty and progress.transfers:
             self.issue(list(progress.transfers))
-        elif self.group.is_empty and (progress.ready or self.done):
-            cause = "ops are ready" if progress.ready else "the block is done"
-            raise InvalidArtifactError(f"an empty group was closed although {cause}")
-        else:
+        elif self.group.is_empty and progress.ready:
+            raise InvalidArtifactError("an empty group was closed although ops are ready")
+        elif not self.done:  # as it may be, when `issue` has taken the last op
             self.group.close()
 
     def issue(self, fetches: list[Op]) -> None:

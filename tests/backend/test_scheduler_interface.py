@@ -77,6 +77,15 @@ def test_whatever_a_scheduler_chooses_is_legal_and_right(target, seed):
     assert len(groups_of(bundles)) >= bundles.metrics["lower_bound"]
 
 
+def test_a_block_may_end_with_what_a_scheduler_issues():
+    def pack_block(block):
+        while not block.done:
+            block.issue(block.ready_fetches)
+            block.next_group()
+
+    assert groups_of(scheduled("TXL OUT[0], IN[0], SAMP[0], 2D", pack_block=pack_block)) == []
+
+
 def adds_everything(block):
     for op in block.ops:
         block.group.add(op)

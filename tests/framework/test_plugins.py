@@ -9,6 +9,7 @@ from slotwise.plugins import registry
 from slotwise.plugins.hooks import ROLES
 from slotwise.plugins.manager import load
 from slotwise.plugins.options import Options
+from slotwise.workflows.api import compile_shader
 from slotwise.workflows.pipeline import Pipeline
 
 
@@ -194,3 +195,14 @@ def test_a_plugin_that_cannot_be_loaded_is_bad_usage(body, words):
 
 def test_validation_passes_the_built_in_stages():
     assert compiled_with(validate=True).result().show() == compiled_with().result().show()
+
+
+def test_the_api_keeps_a_worker_until_the_plugin_is_edited():
+    def worker_of(text):
+        file = plugin("metric.py", f"import os\n@hookimpl\ndef measure(): return {text}\n")
+        return compile_shader(FRAGMENT, use={"select": "direct", "metric": file}, cache=False)
+
+    first, second = (worker_of("{'pid': os.getpid()}").metrics for _ in range(2))
+    edited = worker_of("{'pid': os.getpid(), 'new': 1}").metrics
+    assert first["pid"] == second["pid"] != edited["pid"]
+    assert edited["new"] == 1

@@ -23,10 +23,10 @@ def compile_file(source: bytes, name: str, options: Options, until: str) -> list
     if not pipeline.tools.has_outsiders:
         return pipeline.compile(source, until, name=name)
     from slotwise.workflows.runner.job import Job
-    from slotwise.workflows.runner.supervisor import Supervisor
+    from slotwise.workflows.runner.warm import run_warm
 
-    with Supervisor(options) as supervisor:
-        [answers] = supervisor.run([Job(source, os.path.splitext(name)[1], until)])
+    job = Job(source, os.path.splitext(name)[1], until)
+    answers = run_warm(job, options, [plugin.outside_sources for plugin in pipeline.tools.named])
     results = []
     for a in answers:
         artifact = Artifact.from_bytes(a.artifact) if a.status == OK else None

@@ -90,6 +90,9 @@ class Supervisor:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._closed = True
         for worker in list(self._busy):
             worker.kill()

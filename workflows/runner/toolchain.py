@@ -74,7 +74,7 @@ class Toolchain:
 
     def claimant(self, source: bytes, suffix: str) -> Plugin | None:
         """The front end that lists a file's suffix, or else one that knows its contents."""
-        for plugin in self._each_front_end():
+        for plugin in self._each_front_end() if suffix else ():
             if suffix.lower() in getattr(plugin.module, "SUFFIXES", ()):
                 return plugin
         text = decode(source)
