@@ -92,3 +92,10 @@ VERTICES_IN: Final = {
 def input_vertices(program: Program) -> int:
     """How many vertices a geometry shader receives."""
     return VERTICES_IN[program.properties.get("GS_INPUT_PRIMITIVE", "TRIANGLES")]
+
+
+def known_value(program: Program, operand: Operand) -> int | None:
+    """Channel x of a plain immediate."""
+    if operand.file != "IMM" or operand.address or operand.negate or operand.absolute:
+        return None
+    return program.immediates[operand.register][operand.swizzle[0]]

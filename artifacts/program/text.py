@@ -3,6 +3,7 @@
 from typing import Final
 
 from slotwise.artifacts.bits import INFINITY, SIGN, SMALLEST_NORMAL, to_bits, to_float
+from slotwise.artifacts.program.nesting import CLOSERS, OPENERS
 from slotwise.artifacts.program.program import (
     IDENTITY,
     Address,
@@ -14,8 +15,7 @@ from slotwise.artifacts.program.program import (
 
 HEADERS: Final = {"VS": "VERT", "FS": "FRAG", "GS": "GEOM", "CS": "COMP"}
 CHANNELS: Final = "xyzw"
-_INDENTS: Final = ("IF", "UIF", "ELSE", "BGNLOOP", "SWITCH", "BGNSUB")
-_DEDENTS: Final = ("ELSE", "ENDIF", "ENDLOOP", "ENDSWITCH", "ENDSUB")
+DEEPEST_INDENT: Final = 32  # or deep nesting would multiply the size of the text
 
 
 def show(program: Program) -> str:
@@ -26,9 +26,11 @@ def show(program: Program) -> str:
     lines += [f"IMM[{n}] {_immediate(words)}" for n, words in enumerate(program.immediates)]
     depth = 0
     for position, instruction in enumerate(program.instructions):
-        depth -= instruction.opcode in _DEDENTS
-        lines.append(f"{position:3}: {'  ' * depth}{_instruction(instruction, stage)}")
-        depth += instruction.opcode in _INDENTS
+        depth -= instruction.opcode in CLOSERS or instruction.opcode == "ELSE"
+        lines.append(
+            f"{position:3}: {'  ' * min(depth, DEEPEST_INDENT)}{_instruction(instruction, stage)}"
+        )
+        depth += instruction.opcode in OPENERS or instruction.opcode == "ELSE"
     return "\n".join(lines) + "\n"
 
 

@@ -4,8 +4,10 @@ from typing import Final, NoReturn
 
 from slotwise.artifacts import limits
 from slotwise.artifacts.errors import InvalidArtifactError
+from slotwise.artifacts.program.program import VERTICES_IN
+from slotwise.artifacts.program.vocabulary import field_fault
 from slotwise.artifacts.ssa.layout import inner_shape, slot_count
-from slotwise.artifacts.ssa.variable import RESOURCE_MODES, VALUE_MODES, Shape, Variable
+from slotwise.artifacts.ssa.variable import VEC4, Shape, Variable
 from slotwise.artifacts.textures import TARGET_NUMBERS
 
 # How far the slots of each mode may reach.
@@ -23,17 +25,17 @@ _ENDS: Final = {
     "shared": limits.REGISTERS["MEMORY"],
     "counter": limits.REGISTERS["HWATOMIC"],
 }
-_INTERPOLATIONS: Final = ("", "CONSTANT", "LINEAR", "PERSPECTIVE", "COLOR")
-_SAMPLINGS: Final = ("", "CENTROID", "SAMPLE")
-_VERTICES: Final = 6
+_MODEL: Final = Variable("", "", VEC4)
 
 
 def _is_sound(shape: Shape) -> bool:
     if shape.kind == "vector":
         return 1 <= shape.length <= 4
-    parts = 1 if shape.kind == "array" else shape.length
-    whole = shape.length > 0 and len(shape.parts) == parts
-    return whole and all(_is_sound(part) for part in shape.parts)
+    if shape.kind == "array":
+        whole = len(shape.parts) == 1 and not shape.names
+    else:
+        whole = shape.kind == "struct" and len(shape.parts) == len(shape.names) == shape.length
+    return whole and shape.length > 0 and all(_is_sound(part) for part in shape.parts)
 
 
 def _fail(variable: Variable, cause: str) -> NoReturn:
@@ -46,24 +48,25 @@ def _check_outer_array(variable: Variable, mode: str, most: int) -> None:
 
 
 class Declarations:
-    def __init__(self) -> None:
+    def __init__(self, stage: str) -> None:
+        self.stage = stage
         self.registers: set[tuple[str, int]] = set()
         self.state_slots = 0
 
     def add(self, variable: Variable) -> None:
+        if cause := field_fault(variable, _MODEL):
+            _fail(variable, f"is malformed: {cause}")
         mode = variable.mode
-        if mode not in VALUE_MODES + RESOURCE_MODES:
+        if mode not in _ENDS:
             _fail(variable, f"has the unknown mode `{mode}`")
         if not _is_sound(variable.shape):
             _fail(variable, "has an empty or malformed shape")
-        if variable.interpolation not in _INTERPOLATIONS or variable.sampling not in _SAMPLINGS:
-            _fail(variable, "has an unknown interpolation or sampling")
         if mode == "image" and variable.target not in TARGET_NUMBERS:
             _fail(variable, "needs a texture target")
-        if len(variable.streams) not in (0, 4) or max([0, *variable.streams]) > 3:
-            _fail(variable, "needs a stream from 0 to 3 for each of four channels")
         if variable.per_vertex:
-            _check_outer_array(variable, "in", _VERTICES)
+            if self.stage != "GS":
+                _fail(variable, "is per_vertex, which only a geometry shader's inputs are")
+            _check_outer_array(variable, "in", max(VERTICES_IN.values()))
         if variable.per_buffer:
             _check_outer_array(variable, "uniform", limits.BUFFERS)
         slots = slot_count(inner_shape(variable))

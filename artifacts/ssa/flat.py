@@ -36,9 +36,8 @@ def flatten(shader: Shader) -> tuple[Any, ...]:
             words.append(number - arg.number)
         for attr in instr.attrs:
             words.append(attr)
-    variables = [tuple(v._replace(shape=_flatten_shape(v.shape))) for v in shader.variables]
     header = (shader.stage, shader.typed, shader.properties, shader.binding)
-    return (*header, variables, list(kinds), words)
+    return (*header, shader.variables, list(kinds), words)
 
 
 def restore(flat: Any) -> Shader:
@@ -77,10 +76,6 @@ def _restore_code(kinds: Any, words: list[int]) -> list[Instr]:
             at += len(op.attrs)
         code.append(Instr(op, args, attrs, line, head & 1 == 1, names[kind], fields[kind]))
     return code
-
-
-def _flatten_shape(shape: Shape) -> Any:
-    return (shape.kind, shape.length, [_flatten_shape(part) for part in shape.parts], shape.names)
 
 
 def _restore_shape(flat: Any) -> Shape:

@@ -21,6 +21,10 @@ CONTROL: Final = 32
 BOOLEAN: Final = 64  # the result is 0 or ~0
 
 
+def needs_bitcast(given: str, wanted: str) -> bool:
+    return (given == FLOAT and wanted == INT) or (given == INT and wanted == FLOAT)
+
+
 class Op:
     """An operation. `operands` has a type letter for each; a final `*` repeats the last one."""
 

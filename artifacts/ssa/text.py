@@ -5,13 +5,14 @@ import re
 from collections import Counter
 from typing import Final
 
-from slotwise.artifacts.bits import to_float, to_signed
+from slotwise.artifacts.bits import INFINITY, SMALLEST_NORMAL, to_float, to_signed
+from slotwise.artifacts.program.text import DEEPEST_INDENT
 from slotwise.artifacts.ssa.ops.core import CONST, ELSE, ENDIF, ENDLOOP, IF, LOOP
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.artifacts.ssa.variable import Shape, Variable
 
 VARIABLE_NAME: Final = r"[\w.\[\]]+"
-_LARGEST_PLAIN_INTEGER: Final = 1 << 23  # other bit patterns are more likely floats
+_LONGEST_FLOAT: Final = 10  # characters; the bits are no longer
 
 
 def show(shader: Shader) -> str:
@@ -31,7 +32,7 @@ def show(shader: Shader) -> str:
             instr.number = values
             result = f"%{values} = "
             values += 1
-        lines.append("  " * depth + result + _show_instr(instr, names))
+        lines.append("  " * min(depth, DEEPEST_INDENT) + result + _show_instr(instr, names))
         if op is IF or op is ELSE or op is LOOP:
             depth += 1
     return "\n".join(lines) + "\n"
@@ -39,10 +40,10 @@ def show(shader: Shader) -> str:
 
 def _show_constant(bits: int) -> str:
     """The shortest spelling that reads back as the same bits."""
-    if abs(to_signed(bits)) < _LARGEST_PLAIN_INTEGER:
+    if abs(to_signed(bits)) < SMALLEST_NORMAL:  # larger patterns are more likely floats
         return str(to_signed(bits))
     value = to_float(bits)
-    if bits >> 23 & 0xFF not in (0, 0xFF) and len(repr(value)) <= 10:
+    if bits & INFINITY not in (0, INFINITY) and len(repr(value)) <= _LONGEST_FLOAT:
         return repr(value)
     return f"0x{bits:08x} ; {value:.7g}"
 

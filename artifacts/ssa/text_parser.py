@@ -2,17 +2,19 @@
 
 import json
 import re
+from itertools import islice
 from typing import Any, Final, NoReturn
 
 from slotwise.artifacts.bits import MASK, SIGN, to_bits
 from slotwise.artifacts.errors import InvalidArtifactError, ShaderError
-from slotwise.artifacts.limits import NESTING
+from slotwise.artifacts.limits import NESTING, VALUES
+from slotwise.artifacts.program.vocabulary import STAGES, property_fault
 from slotwise.artifacts.ssa.declarations import Declarations
 from slotwise.artifacts.ssa.ops.core import CONST, depth_change
 from slotwise.artifacts.ssa.ops.registry import OPS
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.artifacts.ssa.text import VARIABLE_NAME
-from slotwise.artifacts.ssa.validate import STAGES, InvalidInstrError, validate
+from slotwise.artifacts.ssa.validate import InvalidInstrError, binding_fault, validate
 from slotwise.artifacts.ssa.variable import Shape, Variable
 
 _HEADER: Final = re.compile(
@@ -28,13 +30,14 @@ class _Line:
     """The tokens of one line, taken from left to right. Commas count as blanks."""
 
     def __init__(self, text: str, number: int) -> None:
-        self.tokens = list(_TOKEN.finditer(text.partition(";")[0]))
+        self.text = text
+        self.tokens: list[str] = _TOKEN.findall(text.partition(";")[0])
         self.number = number
         self.next = 0
 
     def peek(self, ahead: int = 0) -> str:
         place = self.next + ahead
-        return self.tokens[place].group() if place < len(self.tokens) else ""
+        return self.tokens[place] if place < len(self.tokens) else ""
 
     def take(self, what: str) -> str:
         token = self.peek()
@@ -62,16 +65,22 @@ class _Line:
         return value
 
     def at_number(self) -> bool:
-        return bool(_INTEGER.fullmatch(self.peek()) or _FLOAT.fullmatch(self.peek()))
+        token = self.peek()
+        if not token or token[0] == "%":
+            return False
+        return bool(_INTEGER.fullmatch(token) or _FLOAT.fullmatch(token))
 
     def bits(self) -> int:
         if _FLOAT.fullmatch(self.peek()):
             return to_bits(float(self.take("a number")))
         return self.integer() & MASK
 
+    def last(self) -> re.Match[str]:
+        """The token last taken."""
+        return next(islice(_TOKEN.finditer(self.text), max(self.next - 1, 0), None))
+
     def fail(self, cause: str) -> NoReturn:
-        """Points at the token last taken."""
-        raise ShaderError(cause, self.number, self.tokens[max(self.next - 1, 0)].start() + 1)
+        raise ShaderError(cause, self.number, self.last().start() + 1)
 
 
 def _read_shape(line: _Line, depth: int) -> Shape:
@@ -117,7 +126,7 @@ class _Parser:
         self.shader = shader
         self.values: dict[str, Instr] = {}
         self.variables: dict[str, int] = {}
-        self.declarations = Declarations()
+        self.declarations = Declarations(shader.stage)
         self.depth = 0
 
     def read_line(self, text: str, number: int) -> None:
@@ -125,8 +134,10 @@ class _Parser:
         if line.skip("property"):
             name = line.take("a name").upper()
             self.shader.properties[name] = line.take("a value").upper()
+            if cause := property_fault(name, self.shader.properties[name]):
+                line.fail(cause)
         elif line.skip("binding"):
-            self.read_binding(line, text)
+            self.read_binding(line)
         elif line.skip("var"):
             self.read_variable(line)
         elif line.peek():
@@ -134,12 +145,14 @@ class _Parser:
         if line.peek():
             line.fail(f"unexpected `{line.take('')}`")
 
-    def read_binding(self, line: _Line, text: str) -> None:
+    def read_binding(self, line: _Line) -> None:
         name = line.take("a name")
         try:
-            self.shader.binding[name] = json.loads(text[line.tokens[1].end() :])
+            self.shader.binding[name] = json.loads(line.text[line.last().end() :])
         except (ValueError, RecursionError):
             line.fail("a JSON value should follow")
+        if cause := binding_fault(self.shader, name, self.shader.binding[name]):
+            line.fail(cause)
         line.next = len(line.tokens)
 
     def read_variable(self, line: _Line) -> None:
@@ -178,6 +191,8 @@ class _Parser:
         self.depth += depth_change(op)
         if self.depth > NESTING:
             line.fail(f"branches and loops nest at most {NESTING} deep")
+        if len(self.shader.code) >= VALUES:
+            line.fail(f"more than {VALUES} operations")
         instr = Instr(op, [], (), line.number, line.skip("precise"))
         if op is CONST:
             instr.attrs = (line.bits(),)
@@ -237,11 +252,10 @@ def parse(text: str) -> Shader:
     parser = _Parser(shader)
     above = text.count("\n", 0, header.start()) + 1
     for number, line in enumerate(text.split("\n")[above:], above + 1):
-        parser.read_line(line, number)
+        if line:
+            parser.read_line(line, number)
     try:
         validate(shader)
-    except InvalidInstrError as error:
+    except InvalidInstrError as error:  # all else was checked line by line
         raise ShaderError(error.cause, error.line) from None
-    except InvalidArtifactError as error:
-        raise ShaderError(str(error), above) from None
     return shader

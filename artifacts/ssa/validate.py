@@ -4,14 +4,16 @@ from typing import Final, NoReturn
 
 from slotwise.artifacts.bits import MASK
 from slotwise.artifacts.errors import InvalidArtifactError
+from slotwise.artifacts.limits import REGISTERS
+from slotwise.artifacts.program.vocabulary import STAGES, STREAMS, property_fault
 from slotwise.artifacts.ssa.declarations import Declarations
-from slotwise.artifacts.ssa.op import BITS, CONTROL, DEREF, FLOAT, INT, TUPLE
-from slotwise.artifacts.ssa.ops import core, deref, lowered, machine
+from slotwise.artifacts.ssa.op import BITS, CONTROL, DEREF, FLOAT, INT, TUPLE, Op, needs_bitcast
+from slotwise.artifacts.ssa.ops import alu, core, deref, lowered, machine
+from slotwise.artifacts.ssa.ops.registry import ARITHMETIC_OPS
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.artifacts.ssa.variable import RESOURCE_MODES, VALUE_MODES, VEC4, Shape, Variable
 from slotwise.artifacts.textures import TARGETS
 
-STAGES: Final = ("VS", "FS", "GS", "CS")
 _TYPE_NAMES: Final = {
     FLOAT: "a float",
     INT: "an integer",
@@ -19,15 +21,42 @@ _TYPE_NAMES: Final = {
     TUPLE: "a tuple",
     DEREF: "a deref",
 }
-_ATTRIBUTE_LIMITS: Final = {
-    "channel": 3,
-    "component": 3,
-    "mask": 15,
-    "bits": MASK,
-    "stream": 3,
-    "fine": 1,
-    "target": len(TARGETS) - 1,
-    "operation": len(deref.ATOMICS) - 1,
+# The least and the greatest value. Other attributes are offsets, which may be any 32-bit number.
+_ATTRIBUTE_RANGES: Final = {
+    "channel": (0, 3),
+    "component": (0, 3),
+    "mask": (0, 15),
+    "bits": (0, MASK),
+    "stream": (0, STREAMS - 1),
+    "fine": (0, 1),
+    "target": (0, len(TARGETS) - 1),
+    "operation": (0, len(deref.ATOMICS) - 1),
+    "array": (0, MASK),
+    "length": (1, REGISTERS["TEMP"]),
+    "first_slot": (0, 3),
+    "slots": (1, 4),
+    "gpr": (0, 127),
+    "location": (0, REGISTERS["IN"] - 1),
+}
+_ANY_OFFSET: Final = (-MASK, MASK)
+# What the back end reads of the binding.
+_BINDING_TYPES: Final[dict[str, type]] = {
+    "min_gprs": int,
+    "scratch": int,
+    "calls_fetch_shader": bool,
+    "kernel": dict,
+}
+_MEMORY_MODES: Final = ("buffer", "shared", "counter")
+# The variables that an operation may reach by a deref. Those not listed take samplers.
+_MODES: Final[dict[Op, tuple[str, ...]]] = {
+    deref.LOAD: VALUE_MODES,
+    deref.STORE: ("temp", "out"),
+    deref.MEMORY_SIZE: ("buffer",),
+    **dict.fromkeys((deref.MEMORY_LOAD, deref.MEMORY_STORE, deref.MEMORY_ATOMIC), _MEMORY_MODES),
+    **dict.fromkeys(
+        (deref.IMAGE_LOAD, deref.IMAGE_STORE, deref.IMAGE_ATOMIC, deref.IMAGE_SIZE), ("image",)
+    ),
+    **dict.fromkeys(deref.INTERPOLATIONS, ("in",)),
 }
 _REGISTER_MODES: Final = {
     lowered.INPUT: "in",
@@ -57,8 +86,7 @@ class _Validator:
     def __init__(self, shader: Shader) -> None:
         self.shader = shader
         self.position = 0
-        self.seen: set[Instr] = set()
-        self.visible: set[Instr] = set()
+        self.visible: dict[Instr, bool] = {}  # of all that has been seen
         self.regions: list[_Region] = []
         self.loops: list[_Region] = []
         self.phis_due = 0  # -1 after a loop that nothing leaves, where any number will do
@@ -81,10 +109,9 @@ class _Validator:
                 self.check_control(instr)
             else:
                 self.check_access(instr)
-            if instr in self.seen:
+            if instr in self.visible:
                 self.fail("it stands in the code twice")
-            self.seen.add(instr)
-            self.visible.add(instr)
+            self.visible[instr] = True
             if self.regions:
                 self.regions[-1].defined.append(instr)
         if self.regions:
@@ -96,13 +123,13 @@ class _Validator:
         names = instr.op.attrs
         if len(instr.attrs) != len(names):
             self.fail(f"it takes these attributes: {', '.join(names) or 'none'}")
-        for name, value in zip(names, instr.attrs, strict=True):
-            if name in _ATTRIBUTE_LIMITS and not 0 <= value <= _ATTRIBUTE_LIMITS[name]:
+        for place, name in enumerate(names):
+            value = instr.attrs[place]
+            least, greatest = _ATTRIBUTE_RANGES.get(name, _ANY_OFFSET)
+            if not least <= value <= greatest:
                 self.fail(f"{name} {value} is out of range")
             if name == "variable" and not 0 <= value < len(self.shader.variables):
                 self.fail(f"there is no variable {value}")
-            if name == "length" and value < 1:
-                self.fail("the array is empty")
 
     def check_operands(self, instr: Instr) -> None:
         types = instr.op.operands
@@ -111,17 +138,17 @@ class _Validator:
         if len(types) != len(instr.args):
             self.fail(f"it takes {len(types)} operands, not {len(instr.args)}")
         for place, arg in enumerate(instr.args):
-            if arg not in self.visible:
+            if not self.visible.get(arg):
                 self.fail(f"operand {place + 1} ({arg.op.name}) is not visible here")
             if not self.fits(arg.op.result, types[place]):
                 wanted = _TYPE_NAMES[types[place]]
                 self.fail(f"operand {place + 1} ({arg.op.name}) is not {wanted}")
 
     def fits(self, given: str, wanted: str) -> bool:
-        scalars = (FLOAT, INT, BITS)
-        if given not in scalars or wanted not in scalars:
-            return given == wanted
-        return given == wanted or BITS in (given, wanted) or not self.shader.typed
+        if given == wanted:
+            return True
+        scalars = given in (FLOAT, INT, BITS) and wanted in (FLOAT, INT, BITS)
+        return scalars and not (self.shader.typed and needs_bitcast(given, wanted))
 
     def check_phi_count(self, instr: Instr) -> None:
         if instr.op is not core.PHI:
@@ -175,17 +202,17 @@ class _Validator:
         if not self.regions or self.regions[-1].opener.op.name != opener:
             self.fail(f"there is no open `{opener}`")
         region = self.regions.pop()
-        self.visible.difference_update(region.defined)
+        for instr in region.defined:
+            self.visible[instr] = False
         return region
 
     def check_access(self, instr: Instr) -> None:
         op = instr.op
         if op is core.EXTRACT:
-            source = instr.args[0]
-            if source.op is core.VECTOR and instr.attrs[0] >= len(source.args):
+            if instr.attrs[0] >= _width(instr.args[0]):
                 self.fail("the vector has no such component")
         elif op is machine.EXPORT:
-            if self.regions:
+            if self.regions and not self.shader.binding.get("copy_shader"):
                 self.fail("it stands inside control flow")
         elif op in _REGISTER_MODES:
             if (_REGISTER_MODES[op], instr.attrs[0]) not in self.declared:
@@ -219,34 +246,53 @@ class _Validator:
 
     def check_use(self, instr: Instr, chain: Instr) -> None:
         variable, shape = self.reached[chain]
-        modes: tuple[str, ...] = ("sampler",)
-        if instr.op.name.startswith("memory_"):
-            modes = (
-                ("buffer",) if instr.op is deref.MEMORY_SIZE else ("buffer", "shared", "counter")
-            )
-        elif instr.op.name.startswith("image_"):
-            modes = ("image",)
-        elif instr.op is deref.LOAD:
-            modes = VALUE_MODES
-        elif instr.op is deref.STORE:
-            modes = ("temp", "out")
-            value = instr.args[1]
-            if value.op is core.VECTOR and instr.attrs[0] >> len(value.args):
-                self.fail("the mask names a channel that the vector lacks")
-        elif instr.op in deref.INTERPOLATIONS:
-            modes = ("in",) if self.shader.stage == "FS" else ()
-        if variable.mode not in modes:
+        if instr.op is deref.STORE and instr.attrs[0] >> _width(instr.args[1]):
+            self.fail("the mask names a channel that the vector lacks")
+        if instr.op in deref.INTERPOLATIONS and self.shader.stage != "FS":
+            self.fail("only a fragment shader interpolates")
+        if variable.mode not in _MODES.get(instr.op, ("sampler",)):
             self.fail(f"it cannot take the `{variable.mode}` variable {variable.name}")
         if shape.kind != "vector":
             self.fail(f"the deref stops at a whole {shape.kind} of {variable.name}")
 
 
-def validate(shader: Shader) -> None:
+def _width(values: Instr) -> int:
+    """How many components a tuple has."""
+    op = values.op
+    if op is core.VECTOR:
+        return len(values.args)
+    if op is machine.ALU_WIDE:
+        return values.attrs[1]
+    if op in ARITHMETIC_OPS or op is deref.CLOCK:
+        return 3 if op is alu.DFREXP else 2
+    return 4
+
+
+def _check_header(shader: Shader) -> None:
     if shader.stage not in STAGES:
         raise InvalidArtifactError(f"unknown shader stage `{shader.stage}`")
-    if shader.stage != "GS" and any(variable.per_vertex for variable in shader.variables):
-        raise InvalidArtifactError("only a geometry shader has per_vertex inputs")
-    declarations = Declarations()
+    for name, text in shader.properties.items():
+        if cause := property_fault(name, text):
+            raise InvalidArtifactError(cause)
+    for name, value in shader.binding.items():
+        if cause := binding_fault(shader, name, value):
+            raise InvalidArtifactError(cause)
+
+
+def binding_fault(shader: Shader, name: str, value: object) -> str:
+    if name == "stage" and value != shader.stage:
+        return f"the binding's stage must be {shader.stage}"
+    wanted = _BINDING_TYPES.get(name)
+    if wanted is not None and type(value) is not wanted:
+        return f"the binding's {name} is no {wanted.__name__}"
+    if wanted is int and isinstance(value, int) and not 0 <= value <= MASK:
+        return f"the binding's {name} is out of range"
+    return ""
+
+
+def validate(shader: Shader) -> None:
+    _check_header(shader)
+    declarations = Declarations(shader.stage)
     for variable in shader.variables:
         declarations.add(variable)
     _Validator(shader).run()

@@ -5,6 +5,7 @@ from typing import Final
 from slotwise.artifacts.bits import TRUE
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.program.program import Instruction, Operand, Program
+from slotwise.artifacts.program.vocabulary import STREAMS
 from slotwise.artifacts.ssa.op import TUPLE, Op
 from slotwise.artifacts.ssa.ops import core, deref
 from slotwise.artifacts.ssa.shader import Instr, Shader
@@ -17,7 +18,6 @@ from slotwise.stages.tgsi.request import Request
 from slotwise.stages.tgsi.table import OPCODES
 
 _JUMPS: Final = {"BRK": core.BREAK, "CONT": core.CONTINUE}
-_STREAMS: Final = 4
 
 
 class _Builder:
@@ -118,7 +118,7 @@ class _Builder:
             self.assign(instruction, registers.finish(instruction, time))
         else:
             stream = registers.immediate(instruction, 0)
-            if stream >= _STREAMS:
+            if stream >= STREAMS:
                 raise ShaderError(f"there is no vertex stream {stream}", instruction.line)
             if name == "EMIT":
                 registers.store_outputs()

@@ -5,7 +5,7 @@ from typing import Final
 from slotwise.artifacts import limits
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.program.program import Program
-from slotwise.artifacts.ssa.op import FLOAT, INT, Op
+from slotwise.artifacts.ssa.op import Op, needs_bitcast
 from slotwise.artifacts.ssa.ops import alu, core
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.stages.tgsi.evaluator import Evaluator
@@ -47,10 +47,7 @@ class Emitter(Evaluator[Instr]):
         """Appends an instruction, after a bitcast of each operand that has the other type."""
         wanted = op.operands
         for place in range(min(len(args), len(wanted))):
-            given = args[place].op.result
-            if (given == FLOAT and wanted[place] == INT) or (
-                given == INT and wanted[place] == FLOAT
-            ):
+            if needs_bitcast(args[place].op.result, wanted[place]):
                 args[place] = self._append(core.BITCAST, [args[place]], _NO_ATTRS)
         return self._append(op, args, attrs)
 

@@ -115,7 +115,10 @@ class Layout:
         per_vertex = file == "IN" and self.program.stage == "GS"
         if per_vertex:
             shape = _array(shape, input_vertices(self.program))
-        returns = [view.format for view in self._views if view.first <= register <= view.last]
+        returns = declaration.format
+        if file == "SAMP":
+            views = [view for view in self._views if view.first <= register <= view.last]
+            returns = views[0].format if views else returns
         step = register - declaration.first if declaration.semantic else 0
         return Variable(
             f"{file.lower()}{register}",
@@ -131,7 +134,7 @@ class Layout:
             per_vertex=per_vertex,
             streams=declaration.streams,
             target=declaration.target if file == "IMAGE" else "",
-            format=returns[0] if file == "SAMP" and returns else declaration.format,
+            format=returns,
         )
 
     def _place_constants(self, declarations: list[Declaration]) -> None:

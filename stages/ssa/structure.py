@@ -10,6 +10,7 @@ from typing import Final
 from slotwise.artifacts import limits
 from slotwise.artifacts.bits import TRUE
 from slotwise.artifacts.errors import ShaderError
+from slotwise.artifacts.program.nesting import CLOSERS, DIVIDERS, OPENERS
 from slotwise.artifacts.program.program import Instruction, Operand
 
 # Two files that only the builder sees. A literal's register number is its value.
@@ -19,9 +20,7 @@ LITERAL: Final = "LITERAL"
 _YES: Final = Operand(LITERAL, TRUE)
 _NO: Final = Operand(LITERAL, 0)
 _NEEDS_WORK: Final = frozenset(("CAL", "RET", "SWITCH", "BGNSUB"))
-_OPENERS: Final = frozenset(("IF", "UIF", "BGNLOOP", "SWITCH", "BGNSUB"))
-_CLOSERS: Final = frozenset(("ENDIF", "ENDLOOP", "ENDSWITCH", "ENDSUB"))
-_BLOCK_ENDS: Final = _CLOSERS | {"ELSE", "CASE", "DEFAULT", "END"}
+_BLOCK_ENDS: Final = CLOSERS | DIVIDERS | {"END"}
 
 # How a stretch of code may be left early.
 _BREAKS_SWITCH: Final = 1
@@ -119,7 +118,7 @@ class _Rewriter:
         depth = 0
         while depth or self.peek() not in _BLOCK_ENDS:
             opcode = self.next().opcode
-            depth += (opcode in _OPENERS) - (opcode in _CLOSERS)
+            depth += (opcode in OPENERS) - (opcode in CLOSERS)
 
     def statement(self, block: _Block, instruction: Instruction) -> None:
         opcode = instruction.opcode

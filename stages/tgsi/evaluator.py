@@ -3,7 +3,7 @@
 from mypy_extensions import mypyc_attr
 
 from slotwise.artifacts.errors import ShaderError
-from slotwise.artifacts.program.program import Instruction, Operand, Program
+from slotwise.artifacts.program.program import Instruction, Operand, Program, known_value
 from slotwise.artifacts.ssa.op import TUPLE
 from slotwise.artifacts.ssa.ops import alu
 from slotwise.stages.tgsi import channels, doubles, longs
@@ -43,11 +43,11 @@ class Evaluator(Scalars[V]):
 
     def immediate(self, instruction: Instruction, position: int) -> int:
         """Channel x of a source that has to be known while compiling."""
-        operand = instruction.sources[position]
-        if operand.file != "IMM" or operand.address or operand.negate or operand.absolute:
+        value = known_value(self.program, instruction.sources[position])
+        if value is None:
             cause = f"source {position + 1} of {instruction.opcode} must be a plain immediate"
             raise ShaderError(cause, instruction.line)
-        return self.program.immediates[operand.register][operand.swizzle[0]]
+        return value
 
     def condition(self, instruction: Instruction) -> V:
         """An integer that is not 0 where IF, UIF, KILL_IF or KILL acts."""
@@ -104,8 +104,15 @@ class Evaluator(Scalars[V]):
         args = [self.source(sources[n], channel, letters[n]) for n in range(len(sources))]
         if opcode.op is not None:
             return self.apply(opcode.op, args)
-        assert opcode.meaning is not None
-        value: V = opcode.meaning(self, *args)
+        meaning = opcode.meaning
+        assert meaning is not None
+        value: V
+        if len(args) == 1:  # a call with a star is slow, compiled
+            value = meaning(self, args[0])
+        elif len(args) == 2:
+            value = meaning(self, args[0], args[1])
+        else:
+            value = meaning(self, args[0], args[1], args[2])
         return value
 
     def _pairs(self, opcode: Opcode, instruction: Instruction) -> list[V | None]:

@@ -23,6 +23,19 @@ PAIRS: Final = 3  # a list of one word or two, for each half of the register wri
 
 Meaning = Callable[..., Any]
 
+_WRITABLE: Final = frozenset(("TEMP", "OUT", "ADDR", "NULL"))
+_READABLE: Final = frozenset(("TEMP", "OUT", "ADDR", "IN", "SV", "CONST", "IMM"))
+RESOURCES: Final = {
+    "s": frozenset(("SAMP",)),
+    "v": frozenset(("SVIEW",)),
+    "m": frozenset(("BUFFER", "IMAGE", "MEMORY", "HWATOMIC")),
+}
+
+
+def files_for(letter: str, is_destination: bool) -> frozenset[str]:
+    """The register files that a letter of a signature allows."""
+    return RESOURCES.get(letter, _WRITABLE if is_destination else _READABLE)
+
 
 class Opcode:
     """`signature` has a letter for each source, a colon, and one for each destination.
@@ -36,6 +49,7 @@ class Opcode:
     ) -> None:
         self.name = name
         self.sources, self.results = signature.split(":")
+        self.saturates = self.results.startswith(("f", "b", "d"))
         self.kind = kind
         self.summary = summary
         self.op = how if isinstance(how, Op) else None

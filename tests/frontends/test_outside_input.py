@@ -6,7 +6,7 @@ import pytest
 
 from slotwise.artifacts.errors import InvalidArtifactError
 from slotwise.artifacts.limits import FILE_BYTES
-from slotwise.artifacts.program.program import Operand
+from slotwise.artifacts.program.program import Declaration, Operand
 from slotwise.plugins.options import Options
 from slotwise.stages.parse.tgsi.parser import parse
 from slotwise.stages.parse.validate import validate
@@ -36,6 +36,25 @@ def test_an_instruction_must_fit_its_opcode(field, value, cause):
     [program] = parse(SHADER)
     validate(program)
     setattr(program.instructions[0], field, value)
+    with pytest.raises(InvalidArtifactError, match=cause):
+        validate(program)
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "cause"),
+    [
+        ("stage", "HS", "no stage HS"),
+        ("immediates", [(1, 2, 3)], "four 32-bit words"),
+        ("properties", {"GS_INPUT_PRIMITIVE": "QUADS"}, "is one of"),
+        ("properties", {"MINE": 1}, "is no text"),
+        ("declarations", [Declaration("OUT", 0, 0, semantic_index=-1)], "index is out of range"),
+        ("declarations", [Declaration("IN", 0, 0, sampling="OFTEN")], "sampling is none of"),
+        ("declarations", [Declaration("IMAGE", 0, 0)], "needs a texture target"),
+    ],
+)
+def test_all_above_the_instructions_is_checked_too(field, value, cause):
+    [program] = parse(SHADER)
+    setattr(program, field, value)
     with pytest.raises(InvalidArtifactError, match=cause):
         validate(program)
 

@@ -86,6 +86,38 @@ BAD = {
     "var temp @t [4000000000]vec4": "reaches past",
     "var in @a [2]vec4 | var in @b vec4 location=1": "shares location 1",
     "var table @t [2]vec4 data=1": "same number of words",
+    "var in @i [3]vec4 per_vertex": "only a geometry shader's inputs",
+    "var in @i vec4 interpolation=SMOOTH": "interpolation is none of",
+    "var in @i vec4 sampling=OFTEN": "sampling is none of",
+    "var in @i vec4 mask=16": "not x, y, z or w",
+    "var out @o vec4 streams=0,1,2,4": "a stream from 0 to 3",
+    "var local @l vec4": "unknown mode",
+    "var temp @t [0]vec4": "empty or malformed",
+    "var image @i vec1": "needs a texture target",
+    "var uniform @u vec4 per_buffer": "`uniform` array of at most 16",
+    "var temp @t vec4 colour=1": "has only these",
+    "var temp @t vec4 location=-1": "may not be negative",
+    "var temp @t vec5": "a shape is",
+    "var temp t vec4": "starts with @",
+    "%t = deref_var @t": "@t is not declared",
+    "%a = undef mask=1": "no attribute `mask`",
+    "%a = kill 1": "has no result",
+    "%a = const 4294967296": "does not fit",
+    "%a = const 1 2": "unexpected `2`",
+    "%a = f2d 1.0 | %b = extract %a component=2": "no such component",
+    "var temp @t vec4 | %t = deref_var @t | %a = clock | store %t, %a mask=4": "vector lacks",
+    "%a = alu_wide CUBE first_slot=0 slots=5": "slots 5 is out of range",
+    "array_store 0, 0 array=0 length=2 channel=0 | array_store 0, 0 array=0 length=3 channel=0": (
+        "another length"
+    ),
+    "var temp @t vec4 | %r = resource 0 @t": "no resource",
+    "if 1 | export 0, 0, 0, 0 type=0 base=0": "inside control flow",
+    "property GS_INPUT_PRIMITIVE QUADS": "is one of POINTS",
+    "property GS_INVOCATIONS many": "takes a small number",
+    "binding kernel 5": "kernel is no dict",
+    "binding scratch -1": "out of range",
+    'binding stage "VS"': "must be FS",
+    "binding note {": "JSON value",
     "var temp @t " + "[1]" * 40 + "vec4": "nest at most",
     " | ".join(["loop"] * (NESTING + 1)): f"nest at most {NESTING}",
 }
@@ -103,6 +135,17 @@ def test_an_instruction_listed_twice_is_invalid():
     shader = parse(SMALL)
     shader.code.append(shader.code[-1])
     with pytest.raises(InvalidArtifactError, match="twice"):
+        validate(shader)
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "cause"),
+    [("semantic", 1.5, "no str"), ("location", -1, "out of range"), ("data", ("a",), "range")],
+)
+def test_a_variable_that_was_edited_is_invalid(field, value, cause):
+    shader = parse(SMALL)
+    shader.variables[0] = shader.variables[0]._replace(**{field: value})
+    with pytest.raises(InvalidArtifactError, match=cause):
         validate(shader)
 
 

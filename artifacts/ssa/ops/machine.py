@@ -31,7 +31,8 @@ FETCH_ORDERED: Final = define("fetch_ordered", "b*", TUPLE, READS)  # memory, or
 FETCH_EFFECT: Final = define("fetch_effect", "b*", TUPLE, EFFECT)  # GDS
 SET_INDEX: Final = define("set_index", "i", NOTHING, EFFECT, "register")  # CF_IDX0 or CF_IDX1
 
-# Stands outside all control flow. `type` is the hardware's: 0 pixel, 1 position, 2 parameter.
+# Stands outside all control flow, except in a copy shader.
+# `type` is the hardware's: 0 pixel, 1 position, 2 parameter.
 EXPORT: Final = define("export", "bbbb", NOTHING, EFFECT, "type base")
 # A CF instruction. Operands: none, or the four channels of RW_GPR, then perhaps those of INDEX_GPR.
 CF: Final = define("cf", "b*", NOTHING, EFFECT)
