@@ -13,4 +13,4 @@ class _Bitcasts(Rewriter):
 
 def drop_bitcasts(shader: Shader, context: Context) -> bool:
     shader.typed = False
-    return _Bitcasts(shader).sweep()
+    return any(instr.op is BITCAST for instr in shader.code) and _Bitcasts(shader).sweep()

@@ -2,9 +2,10 @@
 
 from slotwise.artifacts.bits import to_signed
 from slotwise.artifacts.ssa.layout import member_slot, root, slot_count
+from slotwise.artifacts.ssa.op import Op
 from slotwise.artifacts.ssa.ops.alu import IADD
-from slotwise.artifacts.ssa.ops.core import CONST
-from slotwise.artifacts.ssa.ops.deref import DEREF_ELEMENT, DEREF_MEMBER, DEREF_VAR
+from slotwise.artifacts.ssa.ops.core import CONST, EXTRACT
+from slotwise.artifacts.ssa.ops.deref import DEREF_ELEMENT, DEREF_MEMBER, DEREF_VAR, LOAD
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.artifacts.ssa.variable import Shape, Variable
 from slotwise.stages.passes.rewriter import Rewriter
@@ -34,11 +35,9 @@ def direct_slot(shape: Shape, chain: list[Instr]) -> int:
     for step in chain:
         if step.op is DEREF_MEMBER:
             slot += member_slot(shape, step.attrs[0])
-            shape = shape.parts[step.attrs[0]]
-        else:
-            shape = shape.parts[0]
-            if step.args[1].op is CONST:
-                slot += to_signed(step.args[1].attrs[0]) * slot_count(shape)
+        elif step.args[1].op is CONST:
+            slot += to_signed(step.args[1].attrs[0]) * slot_count(shape.parts[0])
+        shape = shape_after(shape, step)
     return slot
 
 
@@ -47,6 +46,23 @@ def has_mode(shader: Shader, mode: str) -> bool:
         if variable.mode == mode:
             return True
     return False
+
+
+def loaded_channels(shader: Shader) -> list[Instr]:
+    """The `extract`s that read a `load`."""
+    return [instr for instr in shader.code if instr.op is EXTRACT and instr.args[0].op is LOAD]
+
+
+def become(instr: Instr, op: Op, attrs: tuple[int, ...]) -> None:
+    """Turns an instruction into one without operands, where it stands. That needs no sweep."""
+    instr.op = op
+    instr.args.clear()
+    instr.attrs = attrs
+    instr.precise = False
+
+
+def shape_after(shape: Shape, step: Instr) -> Shape:
+    return shape.parts[step.attrs[0] if step.op is DEREF_MEMBER else 0]
 
 
 class PathRewriter(Rewriter):
@@ -61,7 +77,7 @@ class PathRewriter(Rewriter):
         """What the computed indices add to `direct_slot`."""
         total: Instr | None = None
         for step in chain:
-            shape = shape.parts[step.attrs[0] if step.op is DEREF_MEMBER else 0]
+            shape = shape_after(shape, step)
             if step.op is DEREF_ELEMENT and step.args[1].op is not CONST:
                 term = self.times(step.args[1], slot_count(shape))
                 total = term if total is None else self.emit(IADD, [total, term])

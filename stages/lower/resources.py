@@ -6,7 +6,7 @@ from slotwise.artifacts.ssa.ops.lowered import RESOURCE
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.artifacts.ssa.variable import RESOURCE_MODES
 from slotwise.stages.context import Context
-from slotwise.stages.lower.paths import PathRewriter, steps
+from slotwise.stages.lower.paths import PathRewriter, shape_after, steps
 
 
 class _Resources(PathRewriter):
@@ -17,7 +17,7 @@ class _Resources(PathRewriter):
         chain = steps(instr)
         shape = variable.shape
         for step in chain:
-            shape = shape.parts[step.attrs[0] if step.attrs else 0]
+            shape = shape_after(shape, step)
         if variable.mode not in RESOURCE_MODES or shape.kind != "vector":
             return instr
         return self.emit(RESOURCE, [self.slot(variable.shape, chain)], (root(instr),))

@@ -2,12 +2,12 @@
 
 from typing import Final
 
+from slotwise.artifacts.ssa.layout import root
 from slotwise.artifacts.ssa.op import Op
 from slotwise.artifacts.ssa.ops import deref, lowered
-from slotwise.artifacts.ssa.ops.core import EXTRACT
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.context import Context
-from slotwise.stages.lower.paths import PathRewriter
+from slotwise.stages.lower.paths import PathRewriter, become, loaded_channels
 
 _INTERPOLATIONS: Final[dict[Op, Op]] = {
     deref.INTERP_CENTROID: lowered.INPUT_AT_CENTROID,
@@ -33,22 +33,30 @@ def outputs_to_scalars(shader: Shader, context: Context) -> bool:
     return _Outputs(shader).sweep()
 
 
-class _Inputs(PathRewriter):
+class _Interpolations(PathRewriter):
     def rewrite(self, instr: Instr) -> Instr | None:
-        if instr.op in _INTERPOLATIONS:
-            op = _INTERPOLATIONS[instr.op]
-            location = self.variable(instr.args[0]).location
-            return self.vector([self.emit(op, instr.args[1:], (location, c)) for c in range(4)])
-        if instr.op is not EXTRACT or instr.args[0].op is not deref.LOAD:
+        op = _INTERPOLATIONS.get(instr.op)
+        if op is None:
             return instr
-        variable = self.variable(instr.args[0].args[0])
-        if variable.mode == "in":
-            return self.emit(lowered.INPUT, [], (variable.location, instr.attrs[0]))
-        if variable.mode == "system":
-            return self.emit(lowered.SYSTEM, [], (variable.location, instr.attrs[0]))
-        return instr
+        location = self.variable(instr.args[0]).location
+        return self.vector([self.emit(op, instr.args[1:], (location, c)) for c in range(4)])
+
+
+def _interpolates(shader: Shader) -> bool:
+    for instr in shader.code:
+        op = instr.op
+        if op is deref.INTERP_CENTROID or op is deref.INTERP_SAMPLE or op is deref.INTERP_OFFSET:
+            return True
+    return False
 
 
 def inputs_to_scalars(shader: Shader, context: Context) -> bool:
     """Needs the stores gone, so that only `extract` reads a load."""
-    return _Inputs(shader).sweep()
+    changed = _interpolates(shader) and _Interpolations(shader).sweep()
+    for instr in loaded_channels(shader):
+        variable = shader.variables[root(instr.args[0].args[0])]
+        if variable.mode == "in" or variable.mode == "system":
+            op = lowered.INPUT if variable.mode == "in" else lowered.SYSTEM
+            become(instr, op, (variable.location, instr.attrs[0]))
+            changed = True
+    return changed

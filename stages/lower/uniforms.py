@@ -3,16 +3,18 @@
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.limits import REGISTERS
 from slotwise.artifacts.ssa.layout import root, slot_count, slot_path, state_locations
-from slotwise.artifacts.ssa.ops.core import EXTRACT
+from slotwise.artifacts.ssa.ops.core import CONST, UNDEF
 from slotwise.artifacts.ssa.ops.deref import LOAD
 from slotwise.artifacts.ssa.ops.lowered import UNIFORM, UNIFORM_INDEXED
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.context import Context
 from slotwise.stages.lower.paths import (
     PathRewriter,
+    become,
     direct_slot,
     has_mode,
     is_indirect,
+    loaded_channels,
     steps,
 )
 
@@ -43,45 +45,35 @@ def state_to_uniforms(shader: Shader, context: Context) -> bool:
     return True
 
 
-class _Tables(PathRewriter):
-    def rewrite(self, instr: Instr) -> Instr | None:
-        if instr.op is not EXTRACT or instr.args[0].op is not LOAD:
-            return instr
-        deref = instr.args[0].args[0]
-        table = self.variable(deref)
-        if table.mode != "table":
-            return instr
-        width = len(table.data) // slot_count(table.shape)
-        word = width * direct_slot(table.shape, steps(deref)) + instr.attrs[0]
-        if instr.attrs[0] >= width or not 0 <= word < len(table.data):
-            return self.undefined()
-        return self.constant(table.data[word])
-
-
 def tables_to_constants(shader: Shader, context: Context) -> bool:
     """Indexed loads read a copy by now."""
-    return has_mode(shader, "table") and _Tables(shader).sweep()
+    changed = False
+    for instr in loaded_channels(shader) if has_mode(shader, "table") else []:
+        deref, channel = instr.args[0].args[0], instr.attrs[0]
+        table = shader.variables[root(deref)]
+        if table.mode == "table":
+            width = len(table.data) // slot_count(table.shape)
+            word = width * direct_slot(table.shape, steps(deref)) + channel
+            if channel < width and 0 <= word < len(table.data):
+                become(instr, CONST, (table.data[word],))
+            else:
+                become(instr, UNDEF, ())
+            changed = True
+    return changed
 
 
-class _Uniforms(PathRewriter):
+def _is_indexed_uniform(shader: Shader, deref: Instr) -> bool:
+    variable = shader.variables[root(deref)]
+    return variable.mode == "uniform" and (variable.per_buffer or is_indirect(deref))
+
+
+class _IndexedUniforms(PathRewriter):
     def rewrite(self, instr: Instr) -> Instr | None:
-        if instr.op is LOAD:
-            deref = instr.args[0]
-            variable = self.variable(deref)
-            if variable.mode == "uniform" and (variable.per_buffer or is_indirect(deref)):
-                return self.indexed(deref)
-        elif instr.op is EXTRACT and instr.args[0].op is LOAD:
-            deref = instr.args[0].args[0]
-            variable = self.variable(deref)
-            if variable.mode == "uniform":
-                index = variable.location + direct_slot(variable.shape, steps(deref))
-                return self.emit(UNIFORM, [], (variable.buffer, index, instr.attrs[0]))
-        return instr
-
-    def indexed(self, deref: Instr) -> Instr:
-        variable = self.variable(deref)
+        if instr.op is not LOAD or not _is_indexed_uniform(self.shader, instr.args[0]):
+            return instr
+        variable = self.variable(instr.args[0])
         shape = variable.shape
-        chain = steps(deref)
+        chain = steps(instr.args[0])
         further = self.constant(0)
         if variable.per_buffer:
             further = chain.pop(0).args[1]
@@ -91,4 +83,14 @@ class _Uniforms(PathRewriter):
 
 
 def lower_uniforms(shader: Shader, context: Context) -> bool:
-    return has_mode(shader, "uniform") and _Uniforms(shader).sweep()
+    changed = indexed = False
+    for instr in loaded_channels(shader):
+        deref = instr.args[0].args[0]
+        variable = shader.variables[root(deref)]
+        if _is_indexed_uniform(shader, deref):
+            indexed = True
+        elif variable.mode == "uniform":
+            index = variable.location + direct_slot(variable.shape, steps(deref))
+            become(instr, UNIFORM, (variable.buffer, index, instr.attrs[0]))
+            changed = True
+    return (indexed and _IndexedUniforms(shader).sweep()) or changed
