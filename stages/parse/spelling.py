@@ -7,8 +7,7 @@ from typing import Final
 
 # It ends at the next opening too, so that many unclosed ones do not each scan the whole text.
 _BLOCK_COMMENT: Final = r"/\*(?:[^*/]|\*(?!/)|/(?!\*))*+\*/"
-_COLOUR_CODE: Final = re.compile(r"\x1b\[[0-9;]*+[mK]")
-_VISIBLE: Final = re.compile(r".")
+_COLOUR_CODE: Final = r"\x1b\[[0-9;]*+[mK]"
 _CHANNELS: Final = {letter: n % 4 for n, letter in enumerate("XYZWRGBAxyzwrgba")}
 
 
@@ -42,7 +41,7 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
 
 def _blank(found: re.Match[str]) -> str:
     comment: str = found.group()
-    return _VISIBLE.sub(" ", comment) if "\n" in comment else " " * len(comment)
+    return re.sub(".", " ", comment) if "\n" in comment else " " * len(comment)
 
 
 def blank_comments(text: str, line_comment: str) -> str:
@@ -52,5 +51,7 @@ def blank_comments(text: str, line_comment: str) -> str:
 
 def unix_lines(text: str) -> str:
     if "\x1b" in text:  # a log that was captured from a terminal
-        text = _COLOUR_CODE.sub("", text)
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = re.sub(_COLOUR_CODE, "", text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff")

@@ -341,6 +341,7 @@ _RETIRED: Final = (
     _only("FS", Opcode("KILP", ":", MACRO, "KILL")),
     Opcode("BREAKC", "i:", MACRO, "BRK if a.x != 0"),
     Opcode("CALLNZ", "i:", MACRO, "CAL if a.x != 0"),
+    Opcode("BRA", "f:", MACRO, "jumps to its label; given a source, only if a.x != 0.0"),
     Opcode("REP", "f:", MACRO, "starts a loop that runs a.x times"),
     Opcode("ENDREP", ":", MACRO, "ends REP"),
     Opcode("BGNFOR", "f:i", MACRO, "starts a loop that counts from a.x, a.y times, by a.z"),
@@ -371,8 +372,7 @@ UNSUPPORTED: Final = {
         ("IMG2HND SAMP2HND", "this hardware has no bindless resources"),
         ("FBFETCH", "this hardware cannot read the framebuffer"),
         ("ATOMFADD", "this hardware has no float atomics"),
-        ("SAMPLE_POS", "only the driver knows a view's sample positions"),
-        ("BRA", "this hardware has only structured control flow"),
+        ("SAMPLE_POS", "the driver gives no sample positions of a view; read SV SAMPLEPOS"),
     )
     for name in names.split()
 }

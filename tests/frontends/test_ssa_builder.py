@@ -133,6 +133,21 @@ def test_random_control_flow_means_what_it_did(seed):
         assert ssa.outputs["out", 0] == source.outputs["out", 0]
 
 
+@pytest.mark.parametrize("seed", range(15))
+def test_a_jump_in_a_routine_leaves_the_rest_as_it_was(seed):
+    rng = random.Random(seed)
+    routine, main = random_block(rng, 2, ["RET"], False), random_block(rng, 3, ["RET"], True)
+    start = "MOV TEMP[0], IN[0]; MOV OUT[0], IN[0]; MOV TEMP[2], {0}"
+    after = routine.count(";") + 5
+    plain, jumping = [
+        vertex_shader(f"BGNSUB; {first}; {routine}; ENDSUB; {second}; {start}; {main}")
+        for first, second in [("NOP", "NOP"), ("BRA :2", f"BRA :{after}")]
+    ]
+    inputs = {0: [rng.randrange(1 << 20) for _ in range(4)]}
+    expected = outcomes(plain, inputs=inputs)[0].outputs["out", 0]
+    assert outcomes(jumping, inputs=inputs)[1].outputs["out", 0] == expected
+
+
 def test_many_early_returns_do_not_deepen_the_nesting():
     body = "UIF IN[0]; RET; ENDIF; UADD OUT[0].x, OUT[0], IN[1];" * 2 * limits.NESTING
     program = vertex_shader(f"MOV OUT[0], IN[0]; {body}")

@@ -6,8 +6,9 @@ from slotwise.artifacts.errors import InvalidArtifactError, ShaderError
 from slotwise.artifacts.program.flat import flatten, restore
 from slotwise.artifacts.program.program import Address
 from slotwise.artifacts.program.text import show
-from slotwise.artifacts.program.validate import validate
-from slotwise.stages.parse.tgsi.parser import looks_like_tgsi, parse, parse_each
+from slotwise.stages.parse.tgsi.finding import looks_like_tgsi
+from slotwise.stages.parse.tgsi.parser import parse, parse_each
+from slotwise.stages.parse.validate import validate
 
 PLAIN = """FRAG
 PROPERTY FS_COLOR0_WRITES_ALL_CBUFS 1
@@ -221,7 +222,7 @@ def test_errors_name_line_column_and_cause(line, column, cause):
         (HEAD + "IF TEMP[0]\n" * (limits.NESTING + 1), "nests over"),
         (HEAD + "BGNLOOP\n" * (limits.LOOP_NESTING + 1), "nest over"),
         (HEAD + "ENDIF\n" * (limits.INSTRUCTIONS + 1), "more than"),
-        (HEAD + f"MOV TEMP[0], TEMP[{'9' * 5000}]\nEND", "expected an operand"),
+        (HEAD + f"MOV TEMP[0], TEMP[{'9' * 5000}]\nEND", "the number is too long"),
     ],
     ids=lambda value: value[-20:],
 )

@@ -9,7 +9,7 @@ SUFFIXES = (".tgsi",)
 
 @hookimpl
 def recognize(text: str) -> bool:
-    from slotwise.stages.parse.tgsi.parser import looks_like_tgsi
+    from slotwise.stages.parse.tgsi.finding import looks_like_tgsi
 
     return looks_like_tgsi(text)
 

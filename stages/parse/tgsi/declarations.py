@@ -1,205 +1,221 @@
 """DCL, IMM and PROPERTY statements."""
 
-import re
 import struct
 from typing import Final
 
-from slotwise.artifacts.bits import to_bits
-from slotwise.artifacts.program.program import VERTICES_IN, Declaration
+from slotwise.artifacts.bits import MASK, to_bits
+from slotwise.artifacts.program.program import Declaration
+from slotwise.artifacts.program.vocabulary import (
+    INTERPOLATIONS,
+    PROPERTIES,
+    SAMPLINGS,
+    SEMANTICS,
+    STREAMS,
+    property_fault,
+)
 from slotwise.artifacts.textures import TARGET_NUMBERS
 from slotwise.stages.parse.spelling import mask_of, unknown
 from slotwise.stages.parse.tgsi.operands import FILES
-from slotwise.stages.parse.tgsi.scanner import Scanner, pattern
+from slotwise.stages.parse.tgsi.scanner import Scanner
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_SEMANTICS: Final = _words(
-    """POSITION COLOR BCOLOR FOG PSIZE GENERIC NORMAL FACE EDGEFLAG PRIM_ID INSTANCEID VERTEXID
-    STENCIL CLIPDIST CLIPVERTEX GRID_SIZE BLOCK_ID BLOCK_SIZE THREAD_ID TEXCOORD PCOORD
-    VIEWPORT_INDEX LAYER SAMPLEID SAMPLEPOS SAMPLEMASK INVOCATIONID VERTEXID_NOBASE BASEVERTEX
-    HELPER_INVOCATION BASEINSTANCE DRAWID WORK_DIM SUBGROUP_SIZE SUBGROUP_INVOCATION
-    SUBGROUP_EQ_MASK SUBGROUP_GE_MASK SUBGROUP_GT_MASK SUBGROUP_LE_MASK SUBGROUP_LT_MASK
-    VIEWPORT_MASK"""
-)
-_INTERPOLATIONS: Final = _words("CONSTANT LINEAR PERSPECTIVE COLOR")
-_SAMPLINGS: Final = _words("CENTROID SAMPLE")
-_RETURNS: Final = _words("UNORM SNORM SINT UINT FLOAT")
-_HINTS: Final = _words("LOCAL CENTER WR ATOMIC SHARED")  # none changes the code
-_OTHER_MEMORY: Final = _words("GLOBAL PRIVATE INPUT")
-_ATTRIBUTES: Final = (
-    _SEMANTICS | _INTERPOLATIONS | _SAMPLINGS | _RETURNS | _HINTS | {"ARRAY", "INVARIANT", "STREAM"}
-)
-
-_CHOICES: Final = {
-    "GS_INPUT_PRIMITIVE": frozenset(VERTICES_IN),
-    "GS_OUTPUT_PRIMITIVE": _words("POINTS LINE_STRIP TRIANGLE_STRIP"),
-    "FS_COORD_ORIGIN": _words("UPPER_LEFT LOWER_LEFT"),
-    "FS_COORD_PIXEL_CENTER": _words("HALF_INTEGER INTEGER"),
-    "NEXT_SHADER": _words("VERT FRAG GEOM TESS_CTRL TESS_EVAL COMP"),
-}
-_NUMERIC: Final = _words(
-    """GS_MAX_OUTPUT_VERTICES GS_INVOCATIONS FS_COLOR0_WRITES_ALL_CBUFS FS_DEPTH_LAYOUT
-    VS_PROHIBIT_UCPS VS_WINDOW_SPACE_POSITION NUM_CLIPDIST_ENABLED NUM_CULLDIST_ENABLED
-    FS_EARLY_DEPTH_STENCIL FS_POST_DEPTH_COVERAGE CS_FIXED_BLOCK_WIDTH CS_FIXED_BLOCK_HEIGHT
-    CS_FIXED_BLOCK_DEPTH LEGACY_MATH_RULES LAYER_VIEWPORT_RELATIVE FS_BLEND_EQUATION_ADVANCED
-    SEPARABLE_PROGRAM"""
-)
+_DECLARABLE: Final = FILES - {"IMM", "NULL"}
+_RETURNS: Final = ("UNORM", "SNORM", "SINT", "UINT", "FLOAT")
+_HINTS: Final = ("LOCAL", "CENTER", "WR", "ATOMIC", "SHARED")  # none changes the code
+_OTHER_MEMORY: Final = ("GLOBAL", "PRIVATE", "INPUT")
 _RENAMED: Final = {"MUL_ZERO_WINS": "LEGACY_MATH_RULES"}
-
-_RANGE: Final = pattern(
-    r" ([A-Z]+)(?: \[ (#)? \](?= \[))? \[ (#)(?: \.\. (#))? \](?: \. ([A-Z]+))?"
-)
-_ATTRIBUTE: Final = pattern(r" ([A-Z0-9_]+)(?: \[ (#) \]| \( (#(?: , #){0,3}) \))?")
-_WORD: Final = pattern(r" ([A-Z0-9_]+)")
-_IMMEDIATE: Final = pattern(r"(?: \[ (#) \])? (FLT|INT|UINT)(32|64)")
-_ROW: Final = pattern(r" \{([^{}]{0,2000})\}")
-_OPEN: Final = pattern(r" \{")
-_CLOSE: Final = pattern(r" \}")
-_NUMBER: Final = re.compile(r"[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:E[+-]?[0-9]+)?F?|INF|NAN)")
-_INTEGER: Final = re.compile(r"[+-]?[0-9]+")
-_RAW: Final = re.compile(r"0X[0-9A-F]+")
-_REST_OF_LINE: Final = re.compile(r".{1,100}+(?=\n\s*+\w)")  # if the next cannot continue it
-
-_KNOWN: Final[dict[str, Declaration]] = {}
-_MOST_KNOWN: Final = 10_000
+_NUMBER_TYPES: Final = ("FLT32", "INT32", "UINT32", "FLT64", "INT64", "UINT64")
+_LONGEST_ROW: Final = 2000  # characters
+_SEMANTIC_INDEX_MASK: Final = 0xFFFF  # as wide as Mesa's field
 
 
 def read_property(scanner: Scanner) -> tuple[str, str]:
-    found = scanner.expect(_WORD, "the name of a property")
-    name = _RENAMED.get(found[1], found[1])
-    if name not in _CHOICES and name not in _NUMERIC:
-        raise scanner.error(unknown("property", name, [*_CHOICES, *_NUMERIC]), found.start())
-    found = scanner.expect(_WORD, f"a value for {name}")
-    value = found[1]
-    if name in _NUMERIC:
-        if not value.isdigit() or len(value) > 9:
-            raise scanner.error(f"{name} takes a small number", found.start())
-        return name, str(int(value))
-    if value not in _CHOICES[name]:
-        raise scanner.error(unknown(name, value, _CHOICES[name]), found.start())
-    return name, value
+    word = scanner.expect_word("the name of a property")
+    name = _RENAMED.get(word, word)
+    if name not in PROPERTIES:
+        raise scanner.error_at_word(unknown("property", name, PROPERTIES), word)
+    value = scanner.expect_word(f"a value for {name}")
+    choices = PROPERTIES[name]
+    if cause := property_fault(name, value):
+        raise scanner.error_at_word(unknown(name, value, choices) if choices else cause, value)
+    return name, value if choices else str(int(value))
+
+
+class _Attributes:
+    """What follows the registers of a declaration."""
+
+    def __init__(self, scanner: Scanner, file: str) -> None:
+        self.array = 0
+        self.semantic = ""
+        self.semantic_index = 0
+        self.interpolation = ""
+        self.sampling = ""
+        self.invariant = False
+        self.streams: tuple[int, ...] = ()
+        self.target = ""
+        self.format = ""
+        while scanner.take(","):
+            self._read(scanner, file in ("IN", "OUT", "SV") and not self.semantic)
+
+    def _read(self, scanner: Scanner, wants_semantic: bool) -> None:
+        start = scanner.position
+        word = scanner.expect_word("an attribute")
+        if wants_semantic and word in SEMANTICS:
+            self.semantic = word
+            self.semantic_index = max(scanner.number_in("[", "]"), 0) & _SEMANTIC_INDEX_MASK
+        elif word in INTERPOLATIONS:
+            self.interpolation = word
+        elif word in SAMPLINGS:
+            self.sampling = word
+        elif word in TARGET_NUMBERS:
+            self.target = word
+        elif word in _RETURNS or word == "RAW" or word.startswith("PIPE_FORMAT_"):
+            self.format = "" if word == "PIPE_FORMAT_NONE" else word
+        elif word == "INVARIANT":
+            self.invariant = True
+        elif word == "ARRAY":
+            self.array = scanner.number_in("(", ")")
+            if self.array >> 31:
+                raise scanner.error("ARRAY needs a number, as in ARRAY(1)", start)
+        elif word == "STREAM":
+            self.streams = _streams(scanner)
+            if len(self.streams) != 4 or max(self.streams) >= STREAMS:
+                raise scanner.error(f"STREAM needs four numbers below {STREAMS}", start)
+        elif word not in _HINTS:
+            raise scanner.error(_why_refused(word), start)
+
+    def settle(self, file: str, first: int, stage: str) -> None:
+        """Old dumps give everything an interpolation, and vertex inputs a semantic."""
+        if file == "IN" and stage == "VS":
+            self.semantic, self.semantic_index = "", 0
+        elif file == "IN" and not self.semantic:
+            self.semantic, self.semantic_index = "GENERIC", first
+        if file == "IN" and stage == "FS":
+            self.interpolation = self.interpolation or "CONSTANT"
+        else:
+            self.interpolation = self.sampling = ""
+
+
+def _streams(scanner: Scanner) -> tuple[int, ...]:
+    scanner.expect("(")
+    numbers = [scanner.expect_number()]
+    while scanner.take(","):
+        numbers.append(scanner.expect_number())
+    scanner.expect(")")
+    return tuple(numbers)
+
+
+def _why_refused(word: str) -> str:
+    if word in _OTHER_MEMORY:
+        return f"{word} memory is not supported in TGSI, only SHARED"
+    if word in SEMANTICS:
+        return f"{word} is misplaced: only IN, OUT and SV have a semantic, and one each"
+    known = [*SEMANTICS, *INTERPOLATIONS, *SAMPLINGS, *_RETURNS, *_HINTS, *TARGET_NUMBERS]
+    return unknown("attribute", word, [*known, "ARRAY", "INVARIANT", "STREAM"])
+
+
+def _registers(scanner: Scanner) -> tuple[int, int, int]:
+    """The dimension, the first and the last, from `[0..3]`, `[1][0..3]` or `[][0]`."""
+    scanner.expect("[")
+    dimension, first = 0, scanner.number()
+    if first < 0 or not scanner.sees("."):
+        scanner.expect("]")
+        if first >= 0 and not scanner.sees("["):
+            return 0, first, first
+        scanner.expect("[")
+        dimension, first = max(first, 0), scanner.expect_number()
+    last = first
+    if scanner.take("."):
+        scanner.expect(".")
+        last = scanner.expect_number()
+    scanner.expect("]")
+    return dimension, first, last
 
 
 def read_declaration(scanner: Scanner, stage: str) -> Declaration:
-    """Shaders repeat a few hundred lines, so one that has a line to itself is read only once."""
-    rest = _REST_OF_LINE.match(scanner.text, scanner.position)
-    if rest is None:
-        return _read_declaration(scanner, stage)
-    key = stage + rest[0]
-    known = _KNOWN.get(key)
-    if known is not None:
-        line = scanner.line()
-        scanner.position = rest.end()
-        return Declaration._make((*known[:-1], line))
-    each = _read_declaration(scanner, stage)
-    if scanner.position == rest.end() and len(_KNOWN) < _MOST_KNOWN:
-        _KNOWN[key] = each
-    return each
-
-
-def _read_declaration(scanner: Scanner, stage: str) -> Declaration:
-    line = scanner.line()
-    found = scanner.expect(_RANGE, "registers, such as TEMP[0..3]")
-    file, outer, first, last, letters = found.groups()
-    if file not in FILES or file in ("IMM", "NULL"):
-        raise scanner.error(unknown("register file", file, set(FILES) - {file}), found.start())
-    mask = mask_of(letters or "XYZW")
-    if not mask:
-        raise scanner.error(f"`.{letters.lower()[:9]}` is no write mask", found.start(5))
-    dimension = 0 if file == "IN" and stage == "GS" else int(outer or "0")
-    each = Declaration(file, int(first), int(last or first), dimension, mask, line=line)
-    while scanner.comma():
-        each = _with_attribute(scanner, each, scanner.expect(_ATTRIBUTE, "an attribute"))
-    if file in ("OUT", "SV") and not each.semantic:
-        raise scanner.error(f"{file} needs a semantic, such as POSITION", found.start())
-    if file in ("SVIEW", "IMAGE", "RES") and not each.target:
-        raise scanner.error(f"{file} needs a texture target, such as 2D", found.start())
-    return _with_defaults(each, stage)
-
-
-def _with_attribute(scanner: Scanner, each: Declaration, found: re.Match[str]) -> Declaration:
-    word, index, arguments = found.groups()
-    numbers = tuple([int(number) for number in arguments.split(",")]) if arguments else ()
-    if word in _SEMANTICS and not each.semantic and each.file in ("IN", "OUT", "SV"):
-        return each._replace(semantic=word, semantic_index=int(index or "0") & 0xFFFF)
-    if word in _INTERPOLATIONS:
-        return each._replace(interpolation=word)
-    if word in _SAMPLINGS:
-        return each._replace(sampling=word)
-    if word == "ARRAY" and len(numbers) == 1 and numbers[0] >> 31 == 0:
-        return each._replace(array=numbers[0])
-    if word == "STREAM" and len(numbers) == 4 and max(numbers) < 4:
-        return each._replace(streams=numbers)
-    if word == "INVARIANT":
-        return each._replace(invariant=True)
-    if word in TARGET_NUMBERS:
-        return each._replace(target=word)
-    if word in _RETURNS or word.startswith("PIPE_FORMAT_") or word == "RAW":
-        return each if word == "PIPE_FORMAT_NONE" else each._replace(format=word)
-    if word in _HINTS:
-        return each
-    if word in _OTHER_MEMORY:
-        cause = f"{word} memory is not supported in TGSI, only SHARED"
-    elif word in _ATTRIBUTES:
-        cause = f"{word} is misplaced or malformed"
-    else:
-        cause = unknown("attribute", word, [*_ATTRIBUTES, *TARGET_NUMBERS])
-    raise scanner.error(cause, found.start())
-
-
-def _with_defaults(each: Declaration, stage: str) -> Declaration:
-    """Old dumps give everything an interpolation, and vertex inputs a semantic."""
-    if each.file == "IN" and stage != "VS" and not each.semantic:
-        each = each._replace(semantic="GENERIC", semantic_index=each.first)
-    if each.file == "IN" and stage == "FS":
-        return each if each.interpolation else each._replace(interpolation="CONSTANT")
-    if each.file == "IN" and stage == "VS" and each.semantic:
-        each = each._replace(semantic="", semantic_index=0)
-    return each._replace(interpolation="", sampling="") if each.interpolation else each
+    line, start = scanner.line(), scanner.position
+    file = scanner.expect_word("registers, such as TEMP[0..3]")
+    if file not in _DECLARABLE:
+        raise scanner.error(unknown("register file", file, _DECLARABLE), start)
+    dimension, first, last = _registers(scanner)
+    mask = 15
+    if scanner.take("."):
+        letters = scanner.expect_word("a write mask")
+        mask = mask_of(letters)
+        if not mask:
+            raise scanner.error_at_word(f"`.{letters.lower()[:9]}` is no write mask", letters)
+    found = _Attributes(scanner, file)
+    if file in ("OUT", "SV") and not found.semantic:
+        raise scanner.error(f"{file} needs a semantic, such as POSITION", start)
+    if file in ("SVIEW", "IMAGE", "RES") and not found.target:
+        raise scanner.error(f"{file} needs a texture target, such as 2D", start)
+    found.settle(file, first, stage)
+    return Declaration(
+        file,
+        first,
+        last,
+        0 if file == "IN" and stage == "GS" else dimension,
+        mask,
+        found.array,
+        found.semantic,
+        found.semantic_index,
+        found.interpolation,
+        found.sampling,
+        found.invariant,
+        found.streams,
+        found.target,
+        found.format,
+        line,
+    )
 
 
 def read_immediate(scanner: Scanner) -> tuple[int, tuple[int, ...]]:
     """Its number, or -1 if it has none, and its four words."""
-    found = scanner.expect(_IMMEDIATE, "a type, such as FLT32")
-    return int(found[1] or "-1"), _row(scanner, found[2], int(found[3]))
+    number = scanner.number_in("[", "]")
+    kind = scanner.expect_word("a type, such as FLT32")
+    if kind not in _NUMBER_TYPES:
+        raise scanner.error_at_word(unknown("type", kind, _NUMBER_TYPES), kind)
+    return number, _row(scanner, kind)
 
 
 def read_rows(scanner: Scanner) -> list[tuple[int, ...]]:
     """What follows the declaration of an IMMX."""
-    scanner.expect(_OPEN, "`{`")
-    rows = [_row(scanner, "FLT", 32)]
-    while scanner.comma():
-        rows.append(_row(scanner, "FLT", 32))
-    scanner.expect(_CLOSE, "`}`")
+    scanner.expect("{")
+    rows = [_row(scanner, "FLT32")]
+    while scanner.take(","):
+        rows.append(_row(scanner, "FLT32"))
+    scanner.expect("}")
     return rows
 
 
-def _row(scanner: Scanner, kind: str, width: int) -> tuple[int, ...]:
-    found = scanner.expect(_ROW, "numbers in braces")
+def _row(scanner: Scanner, kind: str) -> tuple[int, ...]:
+    scanner.expect("{")
+    position = scanner.position
+    end = scanner.text.find("}", position, position + _LONGEST_ROW)
+    if end < 0:
+        raise scanner.error("this `{` is never closed", position - 1)
+    is_float, width = kind.startswith("FLT"), 64 if kind.endswith("64") else 32
     words: list[int] = []
-    position = found.start(1)
-    for text in found[1].split(","):
-        bits = _bits(text.strip(), kind, width)
-        if bits is None:
-            raise scanner.error(f"`{text.strip()[:30]}` is no {kind}{width}", position)
-        words += [bits] if width == 32 else [bits & 0xFFFFFFFF, bits >> 32]
+    for text in scanner.text[position:end].split(","):
+        try:
+            bits = _bits(text.strip(), is_float, width)
+        except ValueError:
+            raise scanner.error(f"`{text.strip()[:30]}` is no {kind}", position) from None
+        words.append(bits & MASK)
+        if width == 64:
+            words.append(bits >> 32)
         if len(words) > 4:
             raise scanner.error("too many numbers for one register", position)
         position += len(text) + 1
-    return (*words, 0, 0, 0)[:4]
+    scanner.position = end + 1
+    return tuple(words + [0] * (4 - len(words)))
 
 
-def _bits(text: str, kind: str, width: int) -> int | None:
-    if _RAW.fullmatch(text):
-        number = int(text, 16)
-    elif kind != "FLT" and _INTEGER.fullmatch(text):
-        number = int(text)
-    elif kind == "FLT" and _NUMBER.fullmatch(text):
+def _bits(text: str, is_float: bool, width: int) -> int:
+    is_raw = text.startswith("0X")
+    if is_float and not is_raw:
         value = float(text if text.endswith("INF") else text.removesuffix("F"))
         return to_bits(value) if width == 32 else int.from_bytes(struct.pack(">d", value))
-    else:
-        return None
-    return number % (1 << width) if -(1 << width - 1) <= number < 1 << width else None
+    number = int(text, 16) if is_raw else int(text)
+    if number >> width > 0 or number >> width - 1 < -1:
+        raise ValueError
+    return number if number >= 0 else number + (1 << width)

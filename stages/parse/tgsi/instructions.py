@@ -2,139 +2,120 @@
 
 from typing import Final
 
-from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.program.program import Instruction, Operand
 from slotwise.artifacts.program.text import HEADERS
 from slotwise.artifacts.textures import TARGET_NUMBERS
 from slotwise.stages.parse.spelling import unknown
-from slotwise.stages.parse.tgsi.operands import (
-    DESTINATIONS,
-    OPERAND,
-    READABLE,
-    SOURCES,
-    WRITABLE,
-    operand_of,
-)
-from slotwise.stages.parse.tgsi.scanner import Scanner, pattern
-from slotwise.stages.parse.validate import RESOURCES
-from slotwise.stages.tgsi.opcode import ARITHMETIC, INTERPOLATION, MEMORY, TEXTURE, Opcode
+from slotwise.stages.parse.tgsi.operands import read_operand, sees_operand
+from slotwise.stages.parse.tgsi.scanner import Scanner
+from slotwise.stages.tgsi.opcode import INTERPOLATION, MEMORY, RESOURCES, TEXTURE, Opcode, files_for
 from slotwise.stages.tgsi.table import OPCODES, UNSUPPORTED
 
 _QUALIFIERS: Final = ("COHERENT", "RESTRICT", "VOLATILE", "STREAM_CACHE_POLICY", "UNKNOWN")
-_OPTIONAL_OPERAND: Final = ("EMIT", "ENDPRIM", "ENDFOR")
-_SATURABLE: Final = ("f", "b", "d")
-_CALLS: Final = ("CAL", "CALLNZ")
-_LABEL: Final = pattern(" : (#)")
-_WORD: Final = pattern(" ([A-Z0-9_]+)")
-
-# What makes up most of any shader: a line of such an opcode and its operands, and nothing more.
-_PLAIN: Final = {
-    name: opcode
-    for name, opcode in OPCODES.items()
-    if (opcode.kind == ARITHMETIC and len(opcode.results) == 1 and not opcode.retired)
-    or name in ("ENDIF", "ELSE", "UIF", "BRK")
+_OPTIONAL_OPERAND: Final = ("EMIT", "ENDPRIM", "ENDFOR", "BRA")
+_NEEDS_LABEL: Final = ("CAL", "CALLNZ", "BRA")
+# Which of today's files each old one may stand in for.
+_SUCCESSORS: Final = {
+    "TEMPX": ("TEMP",),
+    "LOOP": ("TEMP",),
+    "IMMX": ("IMM",),
+    "RES": ("SVIEW", "IMAGE"),
 }
 
 
-def read_plain(text: str, line: int) -> Instruction | None:
-    """A whole line as Mesa prints it, without a regular expression. None if it is anything else."""
-    number, colon, rest = text.partition(": ")
-    if colon and not number.lstrip().isdigit():
-        return None
-    name, _, rest = (rest if colon else number).strip().partition(" ")
-    bare = name.removesuffix("_PRECISE").removesuffix("_SAT")
-    opcode = _PLAIN.get(bare)
-    saturate = len(bare) < len(name) and "_SAT" in name
-    if opcode is None or (saturate and opcode.results not in _SATURABLE):
-        return None
-    if not opcode.results:
-        rest, colon, label = (" " + rest).partition(" :")
-        if colon and not label.isdigit():
-            return None
-    parts = rest.split(",") if rest.strip() else []
-    if len(parts) != len(opcode.results) + len(opcode.sources):
-        return None
-    instruction = Instruction(opcode.name, [], [], line)
-    instruction.saturate = saturate
-    instruction.precise = name.endswith("_PRECISE")
-    for part in parts:
-        is_destination = len(instruction.destinations) < len(opcode.results)
-        operand = (DESTINATIONS if is_destination else SOURCES).get(part)
-        if operand is None:
-            return None
-        (instruction.destinations if is_destination else instruction.sources).append(operand)
-    return instruction
+class Mnemonic:
+    """An opcode with its suffixes."""
+
+    def __init__(self, opcode: Opcode, word: str) -> None:
+        self.opcode = opcode
+        self.saturate = "_SAT" in word
+        self.precise = "_PRECISE" in word
+        self.may_stand_alone = opcode.name in _OPTIONAL_OPERAND
+        self.needs_label = opcode.name in _NEEDS_LABEL
+        self.destinations = len(opcode.results)
+        self.files = [files_for(letter, True) for letter in opcode.results]  # for each operand
+        self.files += [files_for(letter, False) for letter in opcode.sources]
 
 
-def read_instruction(scanner: Scanner, word: str, stage: str) -> Instruction:
-    """The scanner stands just behind `word`."""
-    start = scanner.position - len(word)
-    name = word.removesuffix("_PRECISE").removesuffix("_SAT").removesuffix("_PRECISE")
-    opcode = OPCODES.get(name)
-    if opcode is None:
-        if name in UNSUPPORTED:
-            raise scanner.error(f"{name} is not supported: {UNSUPPORTED[name]}", start)
-        raise scanner.error(unknown("opcode", name, [*OPCODES, "DCL", "IMM", "PROPERTY"]), start)
-    if opcode.stage not in ("", stage):
+_MNEMONICS: Final[dict[str, Mnemonic]] = {}
+
+
+def _bare(word: str) -> str:
+    return word.removesuffix("_PRECISE").removesuffix("_SAT").removesuffix("_PRECISE")
+
+
+def mnemonic_of(word: str) -> Mnemonic | None:
+    found = _MNEMONICS.get(word)
+    if found is None and (opcode := OPCODES.get(_bare(word))) is not None:
+        found = _MNEMONICS[word] = Mnemonic(opcode, word)
+    return found
+
+
+def why_unknown(word: str) -> str:
+    name = _bare(word)
+    if name in UNSUPPORTED:
+        return f"{name} is not supported: {UNSUPPORTED[name]}"
+    return unknown("opcode", name, [*OPCODES, "DCL", "IMM", "PROPERTY"])
+
+
+def read_instruction(scanner: Scanner, mnemonic: Mnemonic, start: int, stage: str) -> Instruction:
+    """The mnemonic, which has been read, stands at `start`."""
+    opcode = mnemonic.opcode
+    name = opcode.name
+    if opcode.stage and opcode.stage != stage:
         raise scanner.error(f"{name} belongs in {HEADERS[opcode.stage]} shaders only", start)
-    instruction = Instruction(opcode.name, [], [], scanner.line())
-    instruction.saturate = "_SAT" in word
-    instruction.precise = "_PRECISE" in word
-    if instruction.saturate and opcode.results[:1] not in _SATURABLE:
+    if mnemonic.saturate and not opcode.saturates:
         raise scanner.error(f"{name} has no float result to saturate", start)
-    if name not in _OPTIONAL_OPERAND or OPERAND.match(scanner.text, scanner.position):
-        _read_operands(scanner, opcode, instruction)
-    while scanner.comma():
+    instruction = Instruction(name, [], [], scanner.line())
+    instruction.saturate = mnemonic.saturate
+    instruction.precise = mnemonic.precise
+    if not mnemonic.may_stand_alone or sees_operand(scanner):
+        _read_operands(scanner, mnemonic, instruction)
+    while scanner.take(","):
         _read_extra(scanner, opcode, instruction)
     if opcode.kind == INTERPOLATION and instruction.sources[0].file != "IN":
         raise scanner.error(f"{name} needs an input as its first source", start)
-    label = scanner.take(_LABEL)
-    if name in _CALLS:
-        if label is None:
+    label = scanner.number() if scanner.take(":") else -1
+    if mnemonic.needs_label:
+        if label < 0:
             raise scanner.unexpected("a label, such as :4")
-        instruction.label = int(label[1])
+        instruction.label = label
     return instruction
 
 
-def _read_operands(scanner: Scanner, opcode: Opcode, instruction: Instruction) -> None:
-    letters = opcode.results + opcode.sources
-    for place, letter in enumerate(letters):
-        if place and not scanner.comma():
-            cause = f"{opcode.name} takes {len(letters)} operands, not {place}"
+def _read_operands(scanner: Scanner, mnemonic: Mnemonic, instruction: Instruction) -> None:
+    for place, files in enumerate(mnemonic.files):
+        if place and not scanner.take(","):
+            cause = f"{instruction.opcode} takes {len(mnemonic.files)} operands, not {place}"
             raise scanner.error_behind(cause)
-        is_destination = place < len(opcode.results)
-        operand = _read_operand(scanner, letter, is_destination)
-        (instruction.destinations if is_destination else instruction.sources).append(operand)
+        if place < mnemonic.destinations:
+            instruction.destinations.append(_read_one(scanner, files, True))
+        else:
+            instruction.sources.append(_read_one(scanner, files, False))
 
 
-def _read_operand(scanner: Scanner, letter: str, is_destination: bool) -> Operand:
-    found = scanner.expect(OPERAND, "an operand, such as TEMP[0].xyzw")
-    known = (DESTINATIONS if is_destination else SOURCES).known.get(found[0])
-    try:
-        operand = operand_of(found, is_destination) if known is None else known
-    except ShaderError as error:
-        raise scanner.error(error.cause, found.start()) from None
-    if letter in RESOURCES:
-        if operand.file not in RESOURCES[letter] and (operand.file != "RES" or letter == "s"):
-            wanted = " or ".join(RESOURCES[letter])
-            raise scanner.error(f"expected {wanted}, not {operand.file}", found.start())
-    elif operand.file not in (WRITABLE if is_destination else READABLE):
-        cause = f"{operand.file} cannot be {'written' if is_destination else 'read as a value'}"
-        raise scanner.error(cause, found.start())
-    return operand
+def _read_one(scanner: Scanner, files: frozenset[str], is_destination: bool) -> Operand:
+    start = scanner.position
+    operand = read_operand(scanner, is_destination)
+    file = operand.file
+    if file in files or not files.isdisjoint(_SUCCESSORS.get(file, ())):
+        return operand
+    if files in RESOURCES.values():
+        raise scanner.error(f"expected {' or '.join(sorted(files))}, not {file}", start)
+    use = "written" if is_destination else "read as a value"
+    raise scanner.error(f"{file} cannot be {use}", start)
 
 
 def _read_extra(scanner: Scanner, opcode: Opcode, instruction: Instruction) -> None:
     """A target, texel offsets, or what a memory instruction repeats from its declaration."""
-    is_operand = OPERAND.match(scanner.text, scanner.position) is not None
+    is_operand = sees_operand(scanner)
     if is_operand and opcode.kind == TEXTURE and instruction.offset is None:
-        instruction.offset = _read_operand(scanner, "i", False)
+        instruction.offset = _read_one(scanner, files_for("i", False), False)
         return
-    if is_operand or opcode.kind not in (TEXTURE, MEMORY):
+    if is_operand or (opcode.kind != TEXTURE and opcode.kind != MEMORY):
         raise scanner.error(f"too many operands for {opcode.name}", scanner.position)
-    found = scanner.expect(_WORD, "a texture target")
-    word = found[1]
+    word = scanner.expect_word("a texture target")
     if word in TARGET_NUMBERS:
         instruction.target = word
     elif word not in _QUALIFIERS and not word.startswith("PIPE_FORMAT_"):
-        raise scanner.error(unknown("texture target", word, TARGET_NUMBERS), found.start())
+        raise scanner.error_at_word(unknown("texture target", word, TARGET_NUMBERS), word)

@@ -1,6 +1,5 @@
-"""Finds the shaders in a text, which may be a log or a C source, and parses them."""
+"""Parses each shader of a text, statement by statement."""
 
-import re
 from typing import Final
 
 from slotwise.artifacts import limits
@@ -9,25 +8,14 @@ from slotwise.artifacts.program.program import Declaration, Instruction, Program
 from slotwise.artifacts.program.text import HEADERS
 from slotwise.artifacts.program.validate import ProgramError, check
 from slotwise.stages.parse.results import all_parsed
-from slotwise.stages.parse.spelling import blank_comments, unix_lines
 from slotwise.stages.parse.tgsi import declarations
-from slotwise.stages.parse.tgsi.instructions import read_instruction, read_plain
+from slotwise.stages.parse.tgsi.finding import cleaned, next_header
+from slotwise.stages.parse.tgsi.instructions import mnemonic_of, read_instruction, why_unknown
 from slotwise.stages.parse.tgsi.operands import OLD_FILES
-from slotwise.stages.parse.tgsi.scanner import Scanner, pattern
-from slotwise.stages.tgsi.opcode import MACRO, MEMORY, TEXTURE
-from slotwise.stages.tgsi.table import OPCODES
+from slotwise.stages.parse.tgsi.scanner import Scanner
+from slotwise.stages.tgsi.opcode import ARITHMETIC, MACRO, MEMORY, TEXTURE, Opcode
 
 _STAGES: Final = {header: stage for stage, header in HEADERS.items()}
-# These words occur in prose too, so a statement has to follow.
-_HEADER: Final = pattern(
-    r"(?<![\w./-])(VERT|FRAG|GEOM|COMP|TESS_CTRL|TESS_EVAL)([0-9]\.[0-9])?(?=\s "
-    r"(?:(DCL\s|PROPERTY\s)|IMM\b|# : [A-Z]|\w++\s [-|]?[A-Z]++ \["
-    r"|(?:END|NOP|RET|KILL|KILP|EMIT|BARRIER|BGNSUB|BGNLOOP)[^\S\n]*+(?:\n|:|$)|CAL :))"
-)
-_STATEMENT: Final = pattern(r" (?:# : )?([A-Z][A-Z0-9_]*)")
-_ENDS: Final = pattern(r" \Z")
-_COMMENT: Final = r"//.*|(?<!\S)[#;].*"
-_LONGEST_PLAIN_LINE: Final = 300
 
 
 class _Parser:
@@ -36,68 +24,64 @@ class _Parser:
         self.program = Program(stage)
         self.immediates: dict[int, tuple[int, ...]] = {}
         self.old_rows: dict[int, tuple[int, ...]] = {}
-        self.places: dict[tuple[object, ...], int] = {}
+        self.places: dict[tuple[object, ...], int] = {}  # of the declarations
         self.dated = dated
         self.needs_rewrite = dated
+        self.needs_targets = False
+        self.jumps = False
         self.ended = False
 
     def run(self) -> Program:
-        more = True
-        while more:
-            self.plain_lines()
-            if (
-                len(self.program.instructions) + len(self.program.declarations)
-                > limits.INSTRUCTIONS
-            ):
+        scanner, program = self.scanner, self.program
+        while scanner.ahead() < scanner.end and self.statement():
+            if len(program.instructions) + len(program.declarations) > limits.INSTRUCTIONS:
                 cause = f"more than {limits.INSTRUCTIONS} instructions and declarations"
-                raise ShaderError(cause, self.scanner.line())
-            more = not _ENDS.match(self.scanner.text, self.scanner.position) and self.statement()
+                raise ShaderError(cause, scanner.line())
         return self.finish()
 
-    def plain_lines(self) -> None:
+    def first_word(self) -> str:
+        """Of a statement, which may be numbered."""
         scanner = self.scanner
-        text, position, line = scanner.text, scanner.position, scanner.line()
-        instructions = self.program.instructions
-        while len(instructions) <= limits.INSTRUCTIONS:
-            end = text.find("\n", position, position + _LONGEST_PLAIN_LINE)
-            if end < 0:
-                break
-            if end > position:
-                instruction = read_plain(text[position:end], line)
-                if instruction is None:
-                    break
-                instructions.append(instruction)
-            position = end + 1
-            line += 1
-        scanner.jump(position, line)
+        start = scanner.position
+        if scanner.number() >= 0 and not scanner.take(":"):
+            scanner.position = start
+            return ""
+        return scanner.word()
 
     def statement(self) -> bool:
         """Reads one, and says whether the shader goes on."""
-        scanner = self.scanner
-        word = scanner.expect(_STATEMENT, "a declaration or an instruction")[1]
-        if word == "DCL":
+        scanner, stage = self.scanner, self.program.stage
+        word = self.first_word()
+        mnemonic = mnemonic_of(word)
+        if mnemonic is not None:
+            each = read_instruction(scanner, mnemonic, scanner.position - len(word), stage)
+            self.program.instructions.append(each)
+            if mnemonic.opcode.kind != ARITHMETIC or mnemonic.opcode.retired:
+                self.note(each, mnemonic.opcode)
+                return word not in ("END", "ENDSUB") or self.goes_on()
+        elif word == "DCL":
             self.declaration()
         elif word == "IMM":
             self.immediate()
         elif word == "PROPERTY":
             name, value = declarations.read_property(scanner)
             self.program.properties[name] = value
-        elif word in _STAGES:
-            raise scanner.error("a new shader starts before END", scanner.position - len(word))
+        elif word:
+            cause = "a new shader starts before END" if word in _STAGES else why_unknown(word)
+            raise scanner.error_at_word(cause, word)
         else:
-            self.instruction(read_instruction(scanner, word, self.program.stage))
-            if word in ("END", "ENDSUB"):
-                return self.goes_on(word)
+            raise scanner.unexpected("a declaration or an instruction")
         return True
 
-    def goes_on(self, word: str) -> bool:
-        text, position = self.scanner.text, self.scanner.position
-        self.ended = self.ended or word == "END"
-        following = _STATEMENT.match(text, position)
-        if following is None:
-            return False
-        name = following[1].removesuffix("_PRECISE").removesuffix("_SAT")
-        return name == "BGNSUB" if self.ended else name in OPCODES
+    def goes_on(self) -> bool:
+        """After a routine. Only subroutines may follow END; anything else is the log's."""
+        position = self.scanner.position
+        try:
+            word = self.first_word()
+        except ShaderError:
+            word = ""
+        self.scanner.position = position
+        return word == "BGNSUB" if self.ended else mnemonic_of(word) is not None
 
     def declaration(self) -> None:
         each = declarations.read_declaration(self.scanner, self.program.stage)
@@ -113,11 +97,11 @@ class _Parser:
     def declare(self, each: Declaration) -> None:
         """Mesa declares a register again for each variable that is packed into it."""
         known = self.program.declarations
-        place = self.places.setdefault((*each[:4], *each[5:-1]), len(known))  # but mask and line
-        if place == len(known):
-            known.append(each)
-        else:
+        place = self.places.setdefault((each.file, each.dimension, each.first), len(known))
+        if place < len(known) and _is_repeated(known[place], each):
             known[place] = known[place]._replace(mask=known[place].mask | each.mask)
+        else:
+            known.append(each)
 
     def immediate(self) -> None:
         start = self.scanner.position
@@ -130,14 +114,17 @@ class _Parser:
             raise self.scanner.error(f"more than {limits.REGISTERS['IMM']} immediates", start)
         self.immediates[number] = words
 
-    def instruction(self, each: Instruction) -> None:
-        opcode = OPCODES[each.opcode]
-        self.program.instructions.append(each)
-        if opcode.kind == MEMORY and "MEMORY" in [o.file for o in each.destinations + each.sources]:
+    def note(self, each: Instruction, opcode: Opcode) -> None:
+        """What `finish` will have to do for this instruction."""
+        kind = opcode.kind
+        if kind == MEMORY and "MEMORY" in [o.file for o in each.destinations + each.sources]:
             self.declare(Declaration("MEMORY", 0, 0))  # Mesa leaves that out
-        self.dated = self.dated or opcode.retired
-        if opcode.retired or opcode.kind == MACRO or len(each.sources) < len(opcode.sources):
-            self.needs_rewrite = True
+        self.needs_targets |= kind == MEMORY or (kind == TEXTURE and not each.target)
+        self.needs_rewrite |= opcode.retired or kind == MACRO
+        self.needs_rewrite |= len(each.sources) < len(opcode.sources)
+        self.dated |= opcode.retired
+        self.jumps |= opcode.name == "BRA"
+        self.ended |= opcode.name == "END"
 
     def finish(self) -> Program:
         program = self.program
@@ -149,14 +136,27 @@ class _Parser:
             from slotwise.stages.parse.tgsi.retired import modernize
 
             modernize(program, self.old_rows, self.dated)
-        try:
-            check(program)
-        except ProgramError as error:
-            lines = self.scanner.text.split("\n", error.line)
-            column = lines[error.line - 1].find(error.culprit.upper()) + 1
-            raise ShaderError(error.cause, error.line, column) from None
-        _fill_targets(program)
+        self.check()
+        if self.jumps:
+            from slotwise.stages.parse.tgsi.jumps import remove_jumps
+
+            remove_jumps(program)
+            self.check()
+        if self.needs_targets:
+            _fill_targets(program)
         return program
+
+    def check(self) -> None:
+        try:
+            check(self.program)
+        except ProgramError as error:
+            text = self.scanner.text.split("\n", error.line)[error.line - 1]
+            column = text.find(error.culprit.upper()) + 1
+            raise ShaderError(error.cause, error.line, column) from None
+
+
+def _is_repeated(first: Declaration, second: Declaration) -> bool:
+    return first == second._replace(mask=first.mask, line=first.line)
 
 
 def _fill_targets(program: Program) -> None:
@@ -164,61 +164,52 @@ def _fill_targets(program: Program) -> None:
     targets = {
         (each.file, register): each.target
         for each in program.declarations
-        if each.target
+        if each.file in ("SVIEW", "IMAGE")
         for register in range(each.first, each.last + 1)
     }
     for instruction in program.instructions:
-        kind = OPCODES[instruction.opcode].kind
-        if kind not in (TEXTURE, MEMORY) or (kind == TEXTURE and instruction.target):
-            continue
+        named = instruction.target
         for operand in instruction.destinations + instruction.sources:
-            file = "SVIEW" if operand.file == "SAMP" else operand.file
-            if file in ("SVIEW", "IMAGE"):
-                declared = targets.get((file, operand.register), "")
-                named = instruction.target
-                found = (named or declared) if operand.address else (declared or named)
-                if not found:
-                    cause = f"{instruction.opcode} needs a texture target, such as 2D"
-                    raise ShaderError(cause, instruction.line)
-                instruction.target = found
-                break
+            if operand.file not in ("SAMP", "SVIEW", "IMAGE"):
+                continue
+            is_image = operand.file == "IMAGE"
+            declared = targets.get(("IMAGE" if is_image else "SVIEW", operand.register), "")
+            # An image's own declaration knows best, unless an index picks the image.
+            trusted = declared if is_image and operand.address is None else named
+            instruction.target = trusted or declared
+            if not instruction.target:
+                cause = f"{instruction.opcode} needs a texture target, such as 2D"
+                raise ShaderError(cause, instruction.line)
+            break
 
 
-def _cleaned(text: str) -> str:
-    """In capitals, with comments and C's quoting blanked out. Nothing changes its place."""
-    text = unix_lines(text)
-    if '"' in text:
-        text = text.replace("\\n", "  ").replace("\\t", "  ").replace("\\", " ").replace('"', " ")
-    if "/" in text or "#" in text or ";" in text:
-        text = blank_comments(text, _COMMENT)
-    return text.upper()
-
-
-def looks_like_tgsi(text: str) -> bool:
-    """Whether a file of unknown kind holds a shader. Markdown only talks about one."""
-    return "```" not in text and any(found[3] for found in _HEADER.finditer(_cleaned(text)))
-
-
-def _shader(scanner: Scanner, header: re.Match[str]) -> Program | ShaderError:
+def _shader(scanner: Scanner) -> Program | ShaderError:
+    """The scanner stands before a header, which may have a version: FRAG1.1."""
+    header = scanner.word()
+    name = header.rstrip("0123456789")
+    if name not in _STAGES:
+        return scanner.error_at_word("tessellation shaders are not supported", header)
+    dated = name != header
+    if dated:
+        scanner.position += len(".1")
     try:
-        scanner.position = header.end()
-        if header[1] not in _STAGES:
-            raise scanner.error("tessellation shaders are not supported", header.start())
-        return _Parser(scanner, _STAGES[header[1]], bool(header[2])).run()
+        return _Parser(scanner, _STAGES[name], dated).run()
     except ShaderError as error:
         return error
 
 
 def parse_each(text: str) -> list[Program | ShaderError]:
     """A shader that fails leaves its error in its place, and costs the others nothing."""
-    scanner = Scanner(_cleaned(text))
+    scanner = Scanner(cleaned(text))
     results: list[Program | ShaderError] = []
     failures = 0
-    header = _HEADER.search(scanner.text)
-    while header is not None and failures < limits.FAILURES:
-        results.append(_shader(scanner, header))
+    while (
+        failures < limits.FAILURES and (start := next_header(scanner.text, scanner.position)) >= 0
+    ):
+        scanner.position = start
+        results.append(_shader(scanner))
         failures += isinstance(results[-1], ShaderError)
-        header = _HEADER.search(scanner.text, max(scanner.position, header.end()))
+        scanner.position = max(scanner.position, start + 1)
     if not results:
         raise ShaderError("no TGSI shader here: one starts with VERT, FRAG, GEOM or COMP", 1, 1)
     return results

@@ -10,18 +10,22 @@ from slotwise.stages.tgsi.table import OPCODES
 
 _SYNONYMS: Final = {"KIL": "KILL_IF", "KILP": "KILL", "DEMOTE": "KILL", "ENDREP": "ENDLOOP"}
 _RAW_FORMAT: Final = "PIPE_FORMAT_R32_UINT"
+_REHOUSED: Final = ("TEMPX", "RES", "LOOP")
+_MOST_OLD_DECLARATIONS: Final = 256  # each operand is looked up among them
 
 
 class _Rewriter(Writer):
     def __init__(self, program: Program, rows: dict[int, tuple[int, ...]]) -> None:
         self.source = program.instructions
-        old = [each for each in program.declarations if each.file in ("TEMPX", "RES", "LOOP")]
-        program.declarations = [
-            each for each in program.declarations if each.file not in ("TEMPX", "RES", "LOOP")
-        ]
+        old = [each for each in program.declarations if each.file in _REHOUSED]
+        if len(old) > _MOST_OLD_DECLARATIONS:
+            cause = f"more than {_MOST_OLD_DECLARATIONS} declarations of {', '.join(_REHOUSED)}"
+            raise ShaderError(cause, old[_MOST_OLD_DECLARATIONS].line)
+        program.declarations = [each for each in program.declarations if each.file not in _REHOUSED]
         program.instructions = []
         super().__init__(program)
         self.old = old
+        self.names = {each.opcode for each in self.source}
         self.first_row = len(program.immediates)
         program.immediates += [rows.get(n, (0, 0, 0, 0)) for n in range(max(rows, default=-1) + 1)]
         self.last_array = max([each.array for each in program.declarations], default=0)
@@ -37,7 +41,7 @@ class _Rewriter(Writer):
             array = self.last_array if old.file == "TEMPX" else 0
             home = self.declare(Declaration("TEMP", old.first, old.last, array=array))
             return home._replace(array=array)
-        if not any(OPCODES[each.opcode].kind == MEMORY for each in self.source):
+        if not any(OPCODES[name].kind == MEMORY for name in self.names):
             new = old._replace(file="SVIEW")
         elif old.format == "RAW" and old.target == "BUFFER":
             new = Declaration("BUFFER", old.first, old.last, line=old.line)
@@ -61,7 +65,7 @@ class _Rewriter(Writer):
             operand = operand._replace(address=Address("TEMP", index.register, 0))
         if operand.file == "IMMX":
             return operand._replace(file="IMM", register=self.first_row + operand.register)
-        if operand.file not in ("TEMPX", "RES", "LOOP"):
+        if operand.file not in _REHOUSED:
             return operand
         number = self.old_declaration(operand)
         home = self.homes[number]
@@ -73,28 +77,28 @@ class _Rewriter(Writer):
         )
 
     def run(self, dated: bool) -> None:
-        names = {each.opcode for each in self.source}
-        if "READ_HELPER" in names:
+        if "READ_HELPER" in self.names:
             helper = self.declare(Declaration("SV", 0, 0, semantic="HELPER_INVOCATION"))
             self.demoted = self.value("MOV", channel_of(helper, 0))
         positions: list[int] = []
         for each in self.source:
             self.line = each.line
+            positions.append(len(self.program.instructions))
             resource = (each.destinations if each.opcode == "STORE" else each.sources)[:1]
             raw = any(r.file == "RES" and self.is_raw_image(r) for r in resource)
             each.destinations = [self.renamed(operand) for operand in each.destinations]
             each.sources = [self.renamed(operand) for operand in each.sources]
+            each.offset = None if each.offset is None else self.renamed(each.offset)
             if dated and each.opcode == "RSQ":  # it took the absolute value then
                 each.sources = [magnitude(each.sources[0])]
-            positions.append(len(self.program.instructions))
             if raw and each.opcode != "RESQ":
                 self.raw_access(each)
             else:
                 self.rewrite(each)
-        if "END" not in names and "BGNSUB" in names:
+        if "END" not in self.names and "BGNSUB" in self.names:
             self.call_last_subroutine()
         for each in self.program.instructions:
-            if each.opcode == "CAL":
+            if each.opcode in ("CAL", "BRA"):
                 known = each.label < len(positions)
                 each.label = positions[each.label] if known else len(self.program.instructions)
 
@@ -143,6 +147,11 @@ class _Rewriter(Writer):
             self.only_if(each.sources[0], "BRK")
         elif name == "CALLNZ":
             self.only_if(each.sources[0], "CAL").label = each.label
+        elif name == "BRA" and each.sources:
+            holds = self.value("FSNE", each.sources[0], self.floats(0.0))
+            self.only_if(holds, name).label = each.label
+        elif name == "BRA":
+            self.program.instructions.append(each)
         else:
             self.counted_loop(each)
 
@@ -164,5 +173,5 @@ class _Rewriter(Writer):
 
 
 def modernize(program: Program, rows: dict[int, tuple[int, ...]], dated: bool) -> None:
-    """`rows` are those of IMMX. `dated` says that the text is from before 2013."""
+    """`rows` are those of IMMX. `dated` says that the text is from before 2013. BRA stays."""
     _Rewriter(program, rows).run(dated)
