@@ -124,14 +124,29 @@ def selection(draft: Draft) -> None:
         draft.emit("UCMP", draft.destination(letter), condition + draft.swizzle(), *arms)
 
 
+def _double(draft: Draft) -> str:
+    if draft.maybe(0.5):
+        return draft.computed("F2D", draft.source("f"))
+    if draft.maybe(0.2):
+        return draft.computed(draft.pick(("I2D", "U2D")), draft.below(16))
+    return draft.pick(("", "", "-")) + draft.pick(draft.variables["d"]) + draft.pick(("", ".zwxy"))
+
+
 def doubles(draft: Draft) -> None:
-    name = draft.pick(_DOUBLES + _DOUBLE_ROOTS + ("DSLT", "DSGE"))
-    letter = "p" if name in _DOUBLE_ROOTS else "f"
-    wide = [draft.computed("F2D", _guarded(draft, letter)) for _ in OPCODES[name].sources]
+    name = draft.pick(_DOUBLES + _DOUBLE_ROOTS + ("DSLT", "DSGE", "DLDEXP", "DDIV", "D2I"))
+    sources = [_double(draft) for _ in OPCODES[name].sources]
+    if name in _DOUBLE_ROOTS or name in ("DDIV", "D2I"):
+        sources[-1] = draft.computed("F2D", _guarded(draft, "p"))
+    elif name == "DLDEXP":
+        sources[-1] = draft.below(4)
     if OPCODES[name].results == "i":
-        draft.emit(name, draft.pick(draft.variables["i"]) + ".xz", *wide)
+        draft.emit(name, draft.pick(draft.variables["i"]) + ".xz", *sources)
+    elif draft.maybe(0.5):
+        draft.emit(
+            name, draft.pick(draft.variables["d"]) + draft.pick(("", ".xy", ".zw")), *sources
+        )
     else:
-        draft.emit("D2F", draft.pick(draft.variables["f"]) + ".xy", draft.computed(name, *wide))
+        draft.emit("D2F", draft.pick(draft.variables["f"]) + ".xy", draft.computed(name, *sources))
 
 
 def longs(draft: Draft) -> None:

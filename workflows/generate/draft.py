@@ -35,7 +35,7 @@ class Draft:
         self.temporaries = 0
         # Registers by type letter: those that the shader is given, and those that it writes.
         self.given: dict[str, list[str]] = {"f": [], "i": []}
-        self.variables: dict[str, list[str]] = {"f": [], "i": []}
+        self.variables: dict[str, list[str]] = {"f": [], "i": [], "d": []}
         self.readable: list[Array] = []
         self.writable: list[Array] = []
 
@@ -134,6 +134,9 @@ class Draft:
             index = self.computed("UADD", index, self.integers(shift))
         self.emit("UARL", f"ADDR[{address}].{channel}", index)
         return array.spelling.format(f"ADDR[{address}].{channel}{array.first - shift:+d}")
+
+    def stream(self) -> str:
+        return self.integers(self.pick((0, 0, 1, 3)) if "streams" in self.features else 0)
 
     def condition(self) -> str:
         """A register of booleans."""

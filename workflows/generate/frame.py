@@ -2,21 +2,28 @@
 
 from typing import Final
 
-from slotwise.stages.target.chips import EVERGREEN
+from slotwise.artifacts.program.program import VERTICES_IN
+from slotwise.artifacts.program.vocabulary import BLOCK_SIZES
+from slotwise.stages.target.chips import EVERGREEN, R600
 from slotwise.workflows.generate.draft import Array, Draft
 from slotwise.workflows.generate.statements import MOST_VERTICES
 
-_PROPERTIES: Final = {
-    "GS": (
-        "GS_INPUT_PRIMITIVE TRIANGLES",
-        "GS_OUTPUT_PRIMITIVE TRIANGLE_STRIP",
-        f"GS_MAX_OUTPUT_VERTICES {2 * MOST_VERTICES}",
-    ),
-    "CS": ("CS_FIXED_BLOCK_WIDTH 4", "CS_FIXED_BLOCK_HEIGHT 2", "CS_FIXED_BLOCK_DEPTH 1"),
+_PRIMITIVES: Final = ("POINTS", "LINES", "TRIANGLES", "TRIANGLES", "TRIANGLES_ADJACENCY")
+_GROUP_WIDTH: Final = 4
+_GROUP_HEIGHTS: Final = (2, 18)  # the second makes two wavefronts
+# Scalars that may join the operands, by stage: the semantic, its type and the first generation.
+_SYSTEM_VALUES: Final = {
+    "VS": (("INSTANCEID", "i", R600),),
+    "GS": (("INVOCATIONID", "i", R600),),
+    "CS": (("GRID_SIZE", "i", EVERGREEN), ("BLOCK_SIZE", "i", EVERGREEN)),
+    "FS": (("SAMPLEID", "i", R600), ("SAMPLEPOS", "f", R600), ("SAMPLEMASK", "i", EVERGREEN)),
 }
 _MODES: Final = ("PERSPECTIVE", "LINEAR", "PERSPECTIVE, CENTROID", "LINEAR, CENTROID", "CONSTANT")
-_VERTEX_EXTRAS: Final = ("PSIZE", "FOG", "COLOR", "BCOLOR", "CLIPDIST[0]", "LAYER", "GENERIC[9]")
-_FRAGMENT_EXTRAS: Final = ("POSITION", "STENCIL", "COLOR[3]", "COLOR[5]")
+_VERTEX_EXTRAS: Final = (
+    *("PSIZE", "FOG", "COLOR", "BCOLOR", "CLIPDIST[0]", "CLIPVERTEX"),
+    *("LAYER", "VIEWPORT_INDEX", "GENERIC[9]"),
+)
+_FRAGMENT_EXTRAS: Final = ("POSITION", "STENCIL", "SAMPLEMASK", "COLOR[3]", "COLOR[5]")
 _FLOAT_INPUTS: Final = 4
 _OUTPUTS: Final = 3  # the last holds integers
 
@@ -24,11 +31,13 @@ _OUTPUTS: Final = 3  # the last holds integers
 class Frame:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self.properties = list(_PROPERTIES.get(draft.stage, ()))
+        self.properties: list[str] = []
         if "legacy" in draft.features:
             self.properties.append("LEGACY_MATH_RULES 1")
         self._constants()
         self.lane = self._threads() if draft.stage == "CS" else self._inputs()
+        if "system values" in draft.features:
+            self._more_system_values()
         self.extras = range(0)  # the outputs after the first three
         self._outputs()
         self._variables()
@@ -52,9 +61,12 @@ class Frame:
 
     def _threads(self) -> str:
         draft = self.draft
+        sides = (_GROUP_WIDTH, _GROUP_HEIGHTS["large groups" in draft.features], 1)
+        for name, side in zip(BLOCK_SIZES, sides, strict=True):
+            self.properties.append(f"{name} {side}")
         draft.declare("SV[0], THREAD_ID")
         draft.declare("SV[1], BLOCK_ID")
-        lane = draft.computed("UMAD", "SV[0].yyyy", draft.integers(4), "SV[0].xxxx")
+        lane = draft.computed("UMAD", "SV[0].yyyy", draft.integers(_GROUP_WIDTH), "SV[0].xxxx")
         draft.given["i"] += [lane, draft.computed("UADD", "SV[0].xyzx", "SV[1].xyzy")]
         scaled = draft.computed("MUL", draft.computed("U2F", lane), draft.literal("f"))
         draft.given["f"] += [scaled] * 4
@@ -64,6 +76,7 @@ class Frame:
         """Returns a register that differs from lane to lane."""
         draft, stage = self.draft, self.draft.stage
         vertex = "[]" if stage == "GS" else ""
+        vertices = self._primitive() if stage == "GS" else ["", ""]
         modes = _MODES + ("PERSPECTIVE, SAMPLE",) * (draft.chip.generation >= EVERGREEN)
         indexed = "indexing" in draft.features and draft.maybe(0.4)
         for index in range(1 if indexed else _FLOAT_INPUTS):
@@ -72,17 +85,33 @@ class Frame:
             mode = f", {draft.pick(modes if index else modes[:4])}" if stage == "FS" else ""
             draft.declare(f"IN{vertex}{registers}{semantic}{mode}")
         for index in range(_FLOAT_INPUTS):
-            vertices = ("[0]", "[1]", "[2]") if stage == "GS" else ("", "")
             draft.given["f"] += [f"IN{vertex}[{index}]" for vertex in vertices]
         if indexed:
-            spelling = "IN[1][{}](1)" if stage == "GS" else "IN[{}](1)"
-            draft.readable.append(Array(spelling, 0, _FLOAT_INPUTS))
+            draft.readable.append(Array(f"IN{vertices[-1]}[{{}}](1)", 0, _FLOAT_INPUTS))
         if stage == "GS":
-            draft.readable.append(Array("IN[{}][2]", 0, 3))
+            draft.readable.append(Array("IN[{}][2]", 0, len(vertices)))
         first = draft.given["f"][-1] if stage == "GS" else "IN[0]"
         spread = draft.computed("F2I", draft.computed("MUL", first, draft.floats(16.0)))
         draft.given["i"] += [spread, spread]
         return self._system_values()
+
+    def _primitive(self) -> list[str]:
+        """Returns the subscript of each vertex."""
+        primitive = self.draft.pick(_PRIMITIVES)
+        self.properties += [
+            f"GS_INPUT_PRIMITIVE {primitive}",
+            "GS_OUTPUT_PRIMITIVE POINTS",
+            f"GS_MAX_OUTPUT_VERTICES {2 * MOST_VERTICES}",
+            "GS_INVOCATIONS 3",
+        ]
+        return [f"[{vertex}]" for vertex in range(VERTICES_IN[primitive])]
+
+    def _more_system_values(self) -> None:
+        draft = self.draft
+        for register, (semantic, letter, since) in enumerate(_SYSTEM_VALUES[draft.stage], 2):
+            if draft.chip.generation >= since:
+                draft.declare(f"SV[{register}], {semantic}")
+                draft.given[letter].append(draft.computed("MOV", f"SV[{register}].xxxx"))
 
     def _system_values(self) -> str:
         draft = self.draft
@@ -137,6 +166,9 @@ class Frame:
                 given = [draft.modified(draft.pick(draft.given[letter]), letter) for _ in range(2)]
                 register = draft.computed(opcode, given[0], draft.literal(letter), given[1])
                 draft.variables[letter].append(register)
+        if "doubles" in draft.features:
+            floats = draft.variables["f"]
+            draft.variables["d"] = [draft.computed("F2D", each) for each in floats[: count // 2]]
 
     def _arrays(self) -> None:
         draft = self.draft
@@ -158,6 +190,7 @@ class Frame:
     def write_outputs(self) -> None:
         draft = self.draft
         floats = draft.variables["f"] + [draft.element(array) for array in draft.writable[:1]]
+        floats += [self._narrowed(each) for each in draft.variables["d"]]
         results = [self._sum(floats[0::2]), self._sum(floats[1::2])]
         if "pressure" in draft.features:
             # Each value is needed again once all have been summed, so all are alive together.
@@ -177,7 +210,12 @@ class Frame:
                 draft.emit("MOV", f"OUT[{index}]", result)
         self._write_extras()
         if draft.stage == "GS":
-            draft.emit("EMIT", draft.integers(0))
+            draft.emit("EMIT", draft.stream())
+
+    def _narrowed(self, doubles: str) -> str:
+        register = self.draft.temporary()
+        self.draft.emit("D2F", f"{register}.xy", doubles)
+        return f"{register}.xyxy"
 
     def _sum(self, registers: list[str]) -> str:
         draft = self.draft

@@ -2,12 +2,14 @@
 
 from typing import Final
 
-from slotwise.artifacts.textures import TARGETS, Target
+from slotwise.artifacts.textures import TARGET_NUMBERS, TARGETS, Target
 from slotwise.stages.target.chips import EVERGREEN
 from slotwise.workflows.generate.draft import Array, Draft
 
 _ATOMICS: Final = ("UADD", "XCHG", "AND", "OR", "XOR", "UMIN", "UMAX", "IMIN", "IMAX", "CAS")
-_BYTES_PER_LANE: Final = 64
+_BYTES_PER_LANE: Final = 48  # so that the largest work group fits a buffer
+_IMAGE_TARGETS: Final = ("1D", "2D", "3D", "1D_ARRAY", "2D_ARRAY", "CUBE", "BUFFER")
+_COUNTER_ATOMICS: Final = ("UADD", "UADD", "AND", "OR", "XOR", "UMAX", "IMIN")  # in any order
 
 
 class Textures:
@@ -18,7 +20,7 @@ class Textures:
             target for target in TARGETS if self.modern or not (target.cube and target.layered)
         ]
         self.units = {
-            unit: draft.pick(usable) if draft.maybe(0.7) else TARGETS[2]
+            unit: draft.pick(usable) if draft.maybe(0.7) else TARGETS[TARGET_NUMBERS["2D"]]
             for unit in draft.chance.sample(range(12), 4)
         }
 
@@ -49,7 +51,7 @@ class Textures:
         opcodes = ["TEX" if channels <= 4 else "TEX2"] * 3 + ["TXQ"]
         if channels <= 3 and not (target.layered or target.cube):
             opcodes.append("TXP")
-        if not target.rect and not (target.shadow and channels >= 4):
+        if not target.rect and channels <= 4:
             suffix = "2" if channels == 4 else ""
             opcodes += ["TXL" + suffix] + ["TXB" + suffix] * fragment
         if channels <= 4 and not (target.cube and target.layered):
@@ -74,6 +76,23 @@ class Textures:
             return [place, draft.integers(draft.chance.randrange(4))]
         extra = 2 if opcode == "TXD" else opcode.endswith("2") or opcode == "TG4"
         return [place] + [draft.source("f") for _ in range(extra)]
+
+    def burst(self) -> None:
+        """About as many independent lookups as a clause holds."""
+        draft = self.draft
+        draft.declare("SAMP[15]")
+        place, total = (
+            draft.computed("MOV_SAT", draft.source("f")),
+            draft.pick(draft.variables["f"]),
+        )
+        count = draft.chip.fetches_per_clause + draft.chance.randint(-2, 3)
+        texels = []
+        for _ in range(count):
+            gradients = [place + draft.swizzle() for _ in range(2 * draft.maybe(0.2))]
+            operands = [place + draft.swizzle(), *gradients, "SAMP[15]", "2D"]
+            texels.append(draft.computed("TXD" if gradients else "TXL", *operands))
+        for texel in texels:
+            draft.emit("MAD", total, texel, draft.floats(0.1), total)
 
     def look_up_indexed(self) -> None:
         draft = self.draft
@@ -109,7 +128,8 @@ class Storage:
         self.lane = lane
         self.base = draft.computed("UMUL", lane, draft.integers(_BYTES_PER_LANE))
         self.spaces = ["BUFFER[0]", "BUFFER[2]", "BUFFER[3]"]
-        self.images = list(enumerate(draft.chance.sample(("2D", "3D", "1D_ARRAY", "BUFFER"), 2)))
+        self.images = list(enumerate(draft.chance.sample(_IMAGE_TARGETS, 2)))
+        self.counting = draft.pick(_COUNTER_ATOMICS)
         for buffer in self.spaces:
             draft.declare(buffer)
         if draft.stage == "CS":
@@ -121,7 +141,7 @@ class Storage:
 
     def _address(self, base: str) -> str:
         draft = self.draft
-        offset = draft.integers(4 * draft.chance.randrange(12))
+        offset = draft.integers(4 * draft.chance.randrange(8))
         if draft.maybe(0.4):
             offset = draft.computed("SHL", draft.below(8), draft.integers(2))
         return draft.computed("UADD", base, offset)
@@ -135,6 +155,8 @@ class Storage:
         address, space = self._address(self.base), draft.pick(self.spaces)
         if "indexed buffers" in draft.features and draft.maybe(0.5):
             space = draft.element(Array("BUFFER[{}]", 2, 2), 2, draft.given["i"][0])
+        if draft.maybe(0.1):
+            draft.emit("MEMBAR", draft.integers(1))
         self._access(space, address, [])
 
     def _texel(self) -> None:
@@ -145,6 +167,8 @@ class Storage:
         place = draft.below(2)
         draft.emit("MOV", f"{place}.x", self.lane)
         self._access(f"IMAGE[{unit}]", place, kind)
+        if draft.maybe(0.2):
+            draft.emit("RESQ", draft.pick(draft.variables["i"]) + ".x", f"IMAGE[{unit}]", *kind)
 
     def _access(self, space: str, address: str, kind: list[str]) -> None:
         draft, luck = self.draft, self.draft.chance.random()
@@ -154,24 +178,25 @@ class Storage:
             mask = "" if kind else draft.mask()
             draft.emit("STORE", space + mask, address, draft.register("i"), *kind)
         else:
-            name = draft.pick(_ATOMICS)
+            name = draft.pick(_ATOMICS + ("INC_WRAP", "DEC_WRAP") * bool(kind))
             values = [draft.source("i") for _ in range(2 if name == "CAS" else 1)]
-            result = draft.pick(draft.variables["i"]) + ".x"
-            draft.emit("ATOM" + name, result, space, address, *values, *kind)
+            result = draft.pick(draft.variables["i"]) if draft.maybe(0.7) else draft.temporary()
+            draft.emit("ATOM" + name, f"{result}.x", space, address, *values, *kind)
 
     def _count(self) -> None:
         draft = self.draft
         draft.declare("HWATOMIC[0][0..1]")
         counter = f"HWATOMIC[0][{draft.chance.randrange(2)}]"
-        draft.emit(
-            "ATOMUADD", draft.temporary() + ".x", counter, draft.integers(0), draft.source("i")
-        )
+        if "indexed buffers" in draft.features:
+            counter = draft.element(Array("HWATOMIC[0][{}]", 0, 2), 2, draft.given["i"][0])
+        unread = draft.temporary() + ".x"
+        draft.emit(f"ATOM{self.counting}", unread, counter, draft.integers(0), draft.source("i"))
 
     def exchange(self) -> None:
-        """Reads a neighbour's shared memory. All lanes must be there."""
+        """Reads a neighbour's memory. All lanes must be there."""
         draft = self.draft
-        neighbour = draft.computed("XOR", self.base, draft.integers(_BYTES_PER_LANE))
-        address = self._address(neighbour)
+        neighbour = draft.computed("XOR", self.lane, draft.integers(draft.chance.randint(1, 7)))
+        address = self._address(draft.computed("UMUL", neighbour, draft.integers(_BYTES_PER_LANE)))
         draft.emit("BARRIER")
-        draft.emit("LOAD", draft.destination("i"), "MEMORY[0]", address)
+        draft.emit("LOAD", draft.destination("i"), draft.pick(self.spaces), address)
         draft.emit("BARRIER")

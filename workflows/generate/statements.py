@@ -11,6 +11,7 @@ MOST_VERTICES: Final = 40
 _MOST_TURNS: Final = 4
 _DEEPEST: Final = 5
 _DEEPEST_LOOP: Final = 3
+_TOWER: Final = 12  # branches, at most: past several rows of the stack
 
 
 class Scope(NamedTuple):
@@ -18,6 +19,7 @@ class Scope(NamedTuple):
     loops: int = 0
     jumps: tuple[str, ...] = ()  # that may be taken from here
     callable_from: int = 0  # subroutines only call later ones
+    uniform_loops: int = 0  # those of `depth` that all lanes go round together
 
 
 class Statements:
@@ -25,7 +27,8 @@ class Statements:
         self.draft = draft
         self.write_outputs = write_outputs
         self.textures = resources.Textures(draft)
-        self.storage = resources.Storage(draft, lane) if "memory" in draft.features else None
+        has_memory = "memory" in draft.features or "barriers" in draft.features
+        self.storage = resources.Storage(draft, lane) if has_memory else None
         self.subroutines = draft.chance.randint(1, 3) if "calls" in draft.features else 0
         self.budget = 0
         self.vertices = 1  # the last is the main routine's
@@ -41,13 +44,19 @@ class Statements:
             "indexing": partial(arithmetic.indexing, draft),
             "textures": self.textures.look_up,
             "indexed samplers": self.textures.look_up_indexed,
+            "bursts": self.textures.burst,
             "kills": self._kill,
         }
         self.plain = [write for feature, write in plain.items() if feature in draft.features]
         self.plain += [partial(arithmetic.common, draft)] * draft.chance.randint(1, 4)
         if self.storage:
             self.plain += [self.storage.access] * 2
-        nested = {"ifs": self._branch, "loops": self._loop, "switches": self._switch}
+        nested = {
+            "ifs": self._branch,
+            "loops": self._loop,
+            "switches": self._switch,
+            "deep": self._tower,
+        }
         self.nested = [write for feature, write in nested.items() if feature in draft.features]
 
     def routine(self, length: int, scope: Scope) -> None:
@@ -72,13 +81,15 @@ class Statements:
             draft.emit("ENDIF")
         elif scope.callable_from < self.subroutines and scope.loops < 2 and draft.maybe(0.08):
             draft.emit("CAL", f"@{draft.chance.randrange(scope.callable_from, self.subroutines)}")
-        elif not (draft.maybe(0.15) and self._special(scope)):
+        elif not (
+            draft.maybe(0.3 if "barriers" in draft.features else 0.15) and self._special(scope)
+        ):
             draft.pick(self.plain)()
 
     def _special(self, scope: Scope) -> bool:
         """What is only defined in some places."""
         draft = self.draft
-        together = scope.depth == 0 and self.converged
+        together = scope.depth == scope.uniform_loops and self.converged
         turns = _MOST_TURNS**scope.loops
         if (
             draft.stage == "GS"
@@ -88,8 +99,8 @@ class Statements:
             self.vertices += turns
             self.write_outputs()
             if draft.maybe(0.3):
-                draft.emit("ENDPRIM", draft.integers(0))
-        elif together and draft.stage == "CS" and self.storage:
+                draft.emit("ENDPRIM", draft.stream())
+        elif together and "barriers" in draft.features and self.storage:
             self.storage.exchange()
         elif together and "interpolation" in draft.features and draft.maybe(0.5):
             resources.interpolation(draft)
@@ -113,7 +124,7 @@ class Statements:
             draft.emit("KILL_IF", draft.computed("ADD", draft.source("f"), draft.floats(0.8)))
             return
         draft.emit("UIF", draft.computed("AND", draft.condition(), draft.condition()))
-        draft.emit("KILL")
+        draft.emit(draft.pick(("KILL", "DEMOTE")))
         draft.emit("ENDIF")
 
     def _open_branch(self) -> None:
@@ -131,6 +142,16 @@ class Statements:
             self._arm(scope)
         self.draft.emit("ENDIF")
 
+    def _tower(self, scope: Scope) -> None:
+        """Branches that most lanes take, so that the innermost is reached."""
+        draft, height = self.draft, self.draft.chance.randint(3, _TOWER)
+        for _ in range(height):
+            draft.emit("UIF", draft.below(16))
+            draft.pick(self.plain)()
+        self._arm(scope._replace(depth=_DEEPEST))
+        for _ in range(height):
+            draft.emit("ENDIF")
+
     def _arm(self, scope: Scope) -> None:
         self._block(scope)
         if scope.jumps and self.draft.maybe(0.15):
@@ -141,18 +162,22 @@ class Statements:
         if scope.loops == _DEEPEST_LOOP:
             return
         fixed = draft.integers(draft.chance.randrange(_MOST_TURNS))
-        turns = fixed if draft.maybe(0.4) else draft.below(_MOST_TURNS)
+        is_uniform = draft.maybe(0.25)
+        turns = draft.below(_MOST_TURNS, draft.given["i"][0] if is_uniform else "")
+        turns = fixed if draft.maybe(0.4) else turns
         letter = draft.pick("iif")
         if letter == "f":
             turns = draft.computed("I2F", turns)
         counter = draft.computed("MOV", draft.integers(0))
         test_first = draft.maybe(0.7)
         returns = tuple(jump for jump in scope.jumps if jump == "RET")
-        jumps = ("BRK", "CONT", *returns) if test_first else ("BRK", *returns)
+        jumps: tuple[str, ...] = ("BRK", "CONT", *returns) if test_first else ("BRK", *returns)
         draft.emit("BGNLOOP")
         if test_first:
             self._count(counter, turns, letter)
         draft.given[letter].append(counter)
+        if is_uniform:
+            scope, jumps = scope._replace(uniform_loops=scope.uniform_loops + 1), ()
         self._block(scope._replace(loops=scope.loops + 1, jumps=jumps))
         draft.given[letter].pop()
         draft.pick(self.plain)()
