@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from slotwise.artifacts.bits import to_float
+from slotwise.artifacts.bits import to_bits, to_float
 from slotwise.stages.assembly.model import Alu, Assembly, Cf, Fetch, Group, Lock, Source
 from slotwise.stages.target import operands
-from slotwise.stages.target.alu_ops import NO_RESULT, SLOT_NAMES
+from slotwise.stages.target.alu_ops import FLOAT_IN, NO_RESULT, SLOT_NAMES
 from slotwise.stages.target.cf_ops import BRANCH, EXPORT, EXPORT_TYPES, MEMORY, RAT, RAT_NAMES
 from slotwise.stages.target.limits import GPRS
 from slotwise.stages.target.words import DST_SELS, EXPORT_SELS, SRC_SELS
@@ -60,7 +60,7 @@ def show_cf(cf: Cf) -> str:
 
 
 def show_alu(alu: Alu, group: Group, clause: Cf) -> str:
-    parts = [_source(source, group, clause.locks) for source in alu.sources]
+    parts = [_source(source, alu, group, clause.locks) for source in alu.sources]
     if alu.write or alu.dst_gpr or not alu.op.traits & NO_RESULT:
         is_named = alu.write or alu.op.traits & NO_RESULT
         register = _register(alu.dst_gpr, alu.dst_rel) if is_named else "_"
@@ -104,14 +104,14 @@ def _buffer(lock: Lock) -> str:
     return f"CB{lock.bank}" + (f"+IDX{lock.index_mode - 1}" if lock.index_mode else "")
 
 
-def _source(source: Source, group: Group, locks: list[Lock]) -> str:
-    text = _operand(source, group, locks)
+def _source(source: Source, alu: Alu, group: Group, locks: list[Lock]) -> str:
+    text = _operand(source, alu, group, locks)
     if source.absolute:
         text = f"|{text}|"
     return f"-{text}" if source.neg else text
 
 
-def _operand(source: Source, group: Group, locks: list[Lock]) -> str:
+def _operand(source: Source, alu: Alu, group: Group, locks: list[Lock]) -> str:
     sel, channel = source.sel, _SELECTS[source.chan]
     number = operands.kcache_set(sel)
     if sel < operands.GPR_SELECTS:
@@ -120,9 +120,9 @@ def _operand(source: Source, group: Group, locks: list[Lock]) -> str:
         index = locks[number].line * operands.KCACHE_LINE + sel - operands.KCACHE_BASES[number]
         return f"{_buffer(locks[number])}[{index}].{channel}"
     if sel == operands.LITERAL and source.chan < len(group.literals):
-        return f"[{_constant(group.literals[source.chan])}]"
+        return f"[{_constant(group.literals[source.chan], alu)}]"
     if sel in operands.INLINE_VALUES:
-        return _constant(operands.INLINE_VALUES[sel])
+        return _constant(operands.INLINE_VALUES[sel], alu)
     if sel == operands.PV:
         return f"PV.{channel}"
     if sel >= operands.FIRST_PARAMETER:
@@ -130,8 +130,10 @@ def _operand(source: Source, group: Group, locks: list[Lock]) -> str:
     return _NAMED_SELECTS.get(sel, f"?{sel}.{channel}")
 
 
-def _constant(bits: int) -> str:
+def _constant(bits: int, alu: Alu) -> str:
     """Bits have no type, so this goes by what is likely: ordinary floats, small integers."""
-    if 1e-20 < abs(to_float(bits)) < 1e20:
-        return repr(float(f"{to_float(bits):.8g}"))
+    may_be_float = alu.op.traits & FLOAT_IN or alu.op.name.startswith("CND")
+    if may_be_float and 1e-20 < abs(to_float(bits)) < 1e20:
+        short = float(f"{to_float(bits):.8g}")
+        return repr(short if to_bits(short) == bits else float(f"{to_float(bits):.9g}"))
     return str(bits) if bits < 0x10000 else f"{bits:#010x}"

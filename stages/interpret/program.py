@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from slotwise.artifacts.program.nesting import boundaries
 from slotwise.artifacts.program.program import Instruction, Program
 from slotwise.artifacts.ssa.ops import alu, deref
 from slotwise.stages.interpret import sampling, storage
@@ -15,9 +16,6 @@ from slotwise.stages.world.memory import BUFFER, COUNTER, IMAGE, SHARED
 from slotwise.stages.world.outcome import STEP_LIMIT, Outcome
 
 _SPACES: Final = {"BUFFER": BUFFER, "IMAGE": IMAGE, "MEMORY": SHARED, "HWATOMIC": COUNTER}
-_OPENERS: Final = ("IF", "UIF", "BGNLOOP", "SWITCH", "BGNSUB")
-_DIVIDERS: Final = ("ELSE", "CASE", "DEFAULT")
-_CLOSERS: Final = ("ENDIF", "ENDLOOP", "ENDSWITCH", "ENDSUB")
 
 
 def interpret_program(
@@ -29,26 +27,10 @@ def interpret_program(
     return run.finish({} if program.stage == "GS" else interpreter.files.writable["OUT"].vectors)
 
 
-def _boundaries(instructions: list[Instruction]) -> dict[int, list[int]]:
-    """From where a construct opens to the positions that divide it, and last the closing one."""
-    boundaries: dict[int, list[int]] = {}
-    opened: list[list[int]] = []
-    for position, instruction in enumerate(instructions):
-        name = instruction.opcode
-        if name in _OPENERS:
-            boundaries[position] = []
-            opened.append(boundaries[position])
-        elif name in _DIVIDERS:
-            opened[-1].append(position)
-        elif name in _CLOSERS:
-            opened.pop().append(position)
-    return boundaries
-
-
 class _Interpreter:
     def __init__(self, program: Program, run: Run) -> None:
         self.instructions = program.instructions
-        self.boundaries = _boundaries(program.instructions)
+        self.boundaries = boundaries(program.instructions)
         self.files = RegisterFiles(program, run)
         self.run = run
         # The lanes that wait at the end of the innermost construct that each jump leaves.
@@ -135,6 +117,8 @@ class _Interpreter:
         elif name in ("EMIT", "ENDPRIM"):
             stream = files.immediate(instruction, 0) if instruction.sources else 0
             self.run.emit(stream, files.writable["OUT"].vectors if name == "EMIT" else None)
+        elif name == "BARRIER":
+            self.run.outcome.races.barrier()
         elif name == "CLOCK":
             files.write(instruction, files.finish(instruction, [self.run.undefined]))
 

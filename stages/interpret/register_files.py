@@ -60,10 +60,13 @@ class RegisterFiles(Evaluator[Values]):
         ]
 
     def _direct(self, file: str, dimension: int, index: int, channel: int) -> Values:
-        run = self.run
         registers = self.writable.get(file)
         if registers is not None:
             return registers.read(index, channel)
+        return self._given(file, dimension, index, channel)
+
+    def _given(self, file: str, dimension: int, index: int, channel: int) -> Values:
+        run = self.run
         if file == "IMM":
             return run.uniform(self.program.immediates[index][channel])
         if file == "CONST":

@@ -3,7 +3,7 @@
 from slotwise.artifacts.bits import MASK
 from slotwise.artifacts.ssa.ops import alu
 from slotwise.stages.interpret.rounding import Rounding, Values
-from slotwise.stages.world.case import QUAD, Case, Lanes, Vector
+from slotwise.stages.world.case import QUAD, SLOPE_LANES, Case, Lanes, Vector
 from slotwise.stages.world.outcome import STEP_LIMIT, UNDEFINED, Emission, Outcome, Place, RunError
 
 
@@ -67,10 +67,7 @@ class Run:
     def derivative(self, values: Values, vertical: bool, fine: bool) -> Values:
         if self.active != self.everyone or len(values) != QUAD:
             return self.undefined
-        if vertical:
-            pairs = [(2, 0), (3, 1)] * 2 if fine else [(2, 0)] * 4
-        else:
-            pairs = [(1, 0), (1, 0), (3, 2), (3, 2)] if fine else [(3, 2)] * 4
+        pairs = SLOPE_LANES[vertical, fine]
         starts = self.rounding.apply(alu.FNEG, [[values[start] for _, start in pairs]])
         return self.rounding.apply(alu.FADD, [[values[end] for end, _ in pairs], starts])
 

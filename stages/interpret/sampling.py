@@ -18,6 +18,7 @@ _SIZES: Final = (deref.QUERY_SIZE, deref.QUERY_SAMPLES)
 LOOKUPS: Final = (*_WITH_LEVEL, deref.SAMPLE, deref.SAMPLE_GRAD, deref.GATHER, deref.QUERY_LOD)
 QUERIES: Final = (*_SIZES, deref.QUERY_LOD)
 
+_QUERIED_LEVEL: Final = 1  # among the operands of QUERY_SIZE
 _NOTHING: Final = [UNDEFINED] * 4
 
 
@@ -35,10 +36,6 @@ def texture(run: Run, op: Op, attrs: tuple[int, ...], args: list[Values]) -> lis
             results.append(_NOTHING)
         elif op in _SIZES:
             results.append(_query(op, bound, operands))
-        elif target.shadow and target.axes + target.layered > 2 and operands[deref.LEVEL]:
-            # The hardware has no room for the level, and takes gradients that stand for it.
-            # Our textures do not relate the two.
-            results.append(_NOTHING)
         else:
             results.append(_look_up(run.rounding, op, attrs, bound, operands))
     return transposed(results)
@@ -52,7 +49,9 @@ def _suits(op: Op, bound: Target, named: Target) -> bool:
 def _needed(op: Op, target: Target) -> list[int]:
     if op in _SIZES:
         has_levels = not (target.rect or target.multisample or target.name == "BUFFER")
-        return [0, 1] if op is deref.QUERY_SIZE and has_levels else [0]
+        return (
+            [deref.VIEW, _QUERIED_LEVEL] if op is deref.QUERY_SIZE and has_levels else [deref.VIEW]
+        )
     axes = range(target.axes)
     needed = [deref.VIEW] + [deref.COORDINATES + axis for axis in axes]
     if op is deref.QUERY_LOD:
@@ -69,9 +68,9 @@ def _needed(op: Op, target: Target) -> list[int]:
 def _query(op: Op, bound: Texture, operands: list[int]) -> list[int]:
     if op is deref.QUERY_SAMPLES:
         return [textures.samples(bound), *_NOTHING[1:]]
-    if operands[1] >= textures.LEVELS:
+    if operands[_QUERIED_LEVEL] >= textures.LEVELS:
         return _NOTHING
-    *sizes, levels = textures.size(bound, operands[1])
+    *sizes, levels = textures.size(bound, operands[_QUERIED_LEVEL])
     return [*[size or UNDEFINED for size in sizes], levels if levels > 1 else UNDEFINED]
 
 
@@ -87,6 +86,7 @@ def _look_up(
         ]
         return textures.fetch(bound, at, operands[deref.LAYER], operands[deref.LEVEL])
     lookup = _lookup(rounding, bound.target, operands)
+    lookup.is_implicit = op is deref.SAMPLE or op is deref.SAMPLE_BIAS
     if op is deref.QUERY_LOD:
         levels = textures.level_of_detail(bound, lookup.coordinates)
         return [levels[0] | ROUNDED, levels[1] | ROUNDED, UNDEFINED, UNDEFINED]
@@ -112,6 +112,7 @@ def _lookup(rounding: Rounding, target: Target, operands: list[int]) -> Lookup:
     lookup.level = values[deref.LEVEL]
     lookup.offsets = [to_signed(bits) for bits in operands[deref.OFFSETS : deref.GRADIENTS]]
     if len(operands) > deref.GRADIENTS:
+        lookup.has_gradients = True
         lookup.along_x = values[deref.GRADIENTS : deref.GRADIENTS + 3]
         lookup.along_y = values[deref.GRADIENTS + 3 :]
     return lookup

@@ -11,6 +11,7 @@ from slotwise.stages.target.limits import LDS_BYTES
 from slotwise.stages.world import memory, textures
 from slotwise.stages.world.memory import COUNTER, IMAGE, SHARED, Word
 from slotwise.stages.world.outcome import ROUNDED, UNDEFINED, RunError
+from slotwise.stages.world.races import ATOMIC, READ, WRITE
 
 _LOADS: Final = (deref.MEMORY_LOAD, deref.IMAGE_LOAD)
 _STORES: Final = (deref.MEMORY_STORE, deref.IMAGE_STORE)
@@ -24,6 +25,7 @@ def access(
 ) -> list[Values]:
     """In place of the deref, `args` holds the unit, or a counter's index in `buffer`."""
     results = [[UNDEFINED] * 4 for _ in range(run.case.lanes)]
+    races = run.outcome.races
     for lane in run.active_lanes():
         operands = [arg[lane] for arg in args]
         if op in _SIZES:
@@ -31,19 +33,25 @@ def access(
             continue
         words = _words(run, space, buffer, operands)
         if op in _LOADS:
-            if words:
-                results[lane] = [_load(run, word) for word in words]
+            for channel in _channels(space, attrs) if words else []:
+                races.use(words[channel], lane, READ)
+                results[lane][channel] = _load(run, words[channel])
         elif run.outcome.killed[lane]:
             continue
         elif not words:
             raise RunError("it writes memory at an address that is undefined or out of range")
         elif op in _STORES:
-            for channel in range(4):
-                if space == IMAGE or attrs[0] >> channel & 1:
-                    run.outcome.memory.store(words[channel], operands[channel - 4])
+            for channel in _channels(space, attrs):
+                races.use(words[channel], lane, WRITE)
+                run.outcome.memory.store(words[channel], operands[channel - 4])
         else:
+            races.use(words[0], lane, ATOMIC)
             results[lane][0] = _atomic(run, deref.ATOMICS[attrs[0]], words[0], operands[-2:])
     return transposed(results)
+
+
+def _channels(space: str, attrs: tuple[int, ...]) -> list[int]:
+    return [channel for channel in range(4) if space == IMAGE or attrs[0] >> channel & 1]
 
 
 def _size(run: Run, space: str, unit: int) -> list[int]:

@@ -183,6 +183,8 @@ class AluUnit:
             old = run_lds(wave, alu, [self._read(source) for source in step.sources])
             if traits & RETURNS:
                 self._queue.append(old)
+        elif name == "GROUP_BARRIER":
+            wave.outcome.races.barrier()
         elif name.startswith("SET_CF_IDX"):
             wave.cf_indices[1 + int(name[-1])] = self._address
         return wave.junk

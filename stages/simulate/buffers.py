@@ -18,9 +18,11 @@ from slotwise.stages.target.driver import (
     RING_BUFFER,
 )
 from slotwise.stages.target.fetch_ops import FLOAT_FORMATS, PLAIN_INDEX, WORD_FORMATS
+from slotwise.stages.target.words import DST_SELS
 from slotwise.stages.world import interpolation, memory, textures
 from slotwise.stages.world.case import Vector
 from slotwise.stages.world.outcome import RunError
+from slotwise.stages.world.races import READ
 
 _FORMAT_WORDS: Final = {
     number: count
@@ -66,52 +68,58 @@ def _texture_facts(wave: Wave, index: int) -> Vector:
 def run_vertex_fetch(wave: Wave, fetch: Fetch) -> None:
     indices = wave.fetch_source(fetch, 0)
     offsets = wave.cf_indices[fetch.get("buffer_index_mode")]
-    results = []
-    for lane in range(wave.lanes):
+    results = [JUNK_VECTOR] * wave.lanes
+    for lane in wave.lanes_in(wave.active):
         resource = integers.iadd(fetch.get("buffer_id"), offsets[lane])
         if fetch.op.name == "GET_BUFFER_RESINFO":
-            results.append([_size(wave, resource), JUNK, JUNK, JUNK])
+            results[lane] = [_size(wave, resource), JUNK, JUNK, JUNK]
         elif fetch.get("fetch_type") == PLAIN_INDEX:
-            results.append(_element(wave, fetch, resource, indices[lane]))
-        else:
-            results.append(JUNK_VECTOR)
+            results[lane] = (_element(wave, fetch, lane, resource, indices[lane]) + JUNK_VECTOR)[:4]
     wave.finish_fetch(fetch, results)
 
 
+def _shader_buffer(wave: Wave, resource: int) -> int:
+    """Negative if the resource is none."""
+    images: int = wave.binding.get("image_count", 0)
+    return resource - FIRST_IMAGE - images
+
+
 def _size(wave: Wave, resource: int) -> int:
-    buffer: int = resource - FIRST_IMAGE - wave.binding.get("image_count", 0)
-    if buffer >= 0:
-        return memory.buffer_bytes(buffer) & MASK
+    if _shader_buffer(wave, resource) >= 0:
+        return memory.buffer_bytes(_shader_buffer(wave, resource)) & MASK
     case = wave.case
     bound = case.textures.get(resource - FIRST_TEXTURE) or case.images.get(resource - FIRST_IMAGE)
     return JUNK if bound is None else textures.size(bound, 0)[0]
 
 
-def _element(wave: Wave, fetch: Fetch, resource: int, index: int) -> Vector:
-    if FIRST_TEXTURE <= resource < FIRST_RAT_RETURN:
-        texture = wave.case.textures.get(resource - FIRST_TEXTURE)
-        if texture is None or not fetch.get("use_const_fields"):
-            return JUNK_VECTOR
-        return textures.fetch(texture, [index, 0, 0])
-    if FIRST_RAT_RETURN <= resource < FIRST_IMAGE:
-        return wave.returned.get((resource, index), JUNK_VECTOR)
-    count = 4 if fetch.get("use_const_fields") else _FORMAT_WORDS.get(fetch.get("data_format"), 0)
+def _element(wave: Wave, fetch: Fetch, lane: int, resource: int, index: int) -> list[int]:
+    """As many words as the format has; none if the fetch means nothing."""
+    has_own_format = not fetch.get("use_const_fields")
+    words = range(_FORMAT_WORDS.get(fetch.get("data_format"), 0) if has_own_format else 4)
+    offset = fetch.get("offset")
     if resource == KERNEL_POOL and "kernel" in wave.binding:
-        start = index + fetch.get("offset")
-        words = [wave.outcome.memory.load((memory.BUFFER, 0, start + 4 * k)) for k in range(count)]
-        return words + [JUNK] * (4 - count)
-    stride = 4 if resource <= DRIVER_BUFFER else 1
-    first = stride * index + fetch.get("offset") // 4
-    return [_word(wave, resource, first + word) for word in range(count)] + [JUNK] * (4 - count)
-
-
-def _word(wave: Wave, resource: int, word: int) -> int:
+        return _from_memory(wave, fetch, lane, 0, index + offset, words)
     if resource <= DRIVER_BUFFER:
-        return constant_word(wave, resource, word)
+        return [constant_word(wave, resource, 4 * index + offset // 4 + word) for word in words]
     if resource == RING_BUFFER:
-        return wave.ring.get(word, JUNK)
-    buffer: int = resource - FIRST_IMAGE - wave.binding.get("image_count", 0)
-    return wave.outcome.memory.load((memory.BUFFER, buffer, 4 * word)) if buffer >= 0 else JUNK
+        return [wave.ring.get(index + offset // 4 + word, JUNK) for word in words]
+    if FIRST_RAT_RETURN <= resource < FIRST_IMAGE:
+        return wave.returned.get((resource, index), [])
+    if _shader_buffer(wave, resource) >= 0:
+        start = 4 * (index + offset // 4)
+        return _from_memory(wave, fetch, lane, _shader_buffer(wave, resource), start, words)
+    texture = wave.case.textures.get(resource - FIRST_TEXTURE)
+    return [] if texture is None or has_own_format else textures.fetch(texture, [index, 0, 0])
+
+
+def _from_memory(
+    wave: Wave, fetch: Fetch, lane: int, buffer: int, start: int, words: range
+) -> list[int]:
+    places = [(memory.BUFFER, buffer, start + 4 * word) for word in words]
+    for name in DST_SELS:
+        if fetch.get(name) < len(places):
+            wave.outcome.races.use(places[fetch.get(name)], lane, READ)
+    return [wave.outcome.memory.load(place) for place in places]
 
 
 def run_scratch_read(wave: Wave, fetch: Fetch) -> None:

@@ -7,11 +7,16 @@ from slotwise.stages.arithmetic import floats
 from slotwise.stages.simulate.varyings import input_vectors, pair_count, pair_values
 from slotwise.stages.simulate.wave import Wave
 from slotwise.stages.target.chips import EVERGREEN
-from slotwise.stages.target.driver import FRAGMENT_CHANNELS, SYSTEM_VALUES, VERTEX_OFFSETS
+from slotwise.stages.target.driver import (
+    FRAGMENT_CHANNELS,
+    SYSTEM_VALUES,
+    VERTEX_OFFSETS,
+    VERTEX_PRIMITIVE_ID,
+)
 from slotwise.stages.world.case import Lanes
 from slotwise.stages.world.outcome import UNDEFINED
 
-_RING_VERTEX_WORDS: Final = 0x400
+_RING_VERTEX_WORDS: Final = 0x400  # far enough apart that a wrong offset finds junk
 
 
 def launch(wave: Wave) -> None:
@@ -23,6 +28,9 @@ def launch(wave: Wave) -> None:
         _launch_fragment(wave)
     elif stage == "GS":
         _fill_ring(wave)
+    elif wave.binding.get("vs_as_gs_a"):
+        gpr, channel = VERTEX_PRIMITIVE_ID
+        _load(wave, 4 * gpr + channel, wave.case.system.get("PRIM_ID"), 1)
 
 
 def call_fetch_shader(wave: Wave) -> None:
@@ -62,7 +70,8 @@ def _load_fragment_input(wave: Wave, entry: dict[str, Any]) -> None:
 
 def _fill_ring(wave: Wave) -> None:
     for vertex, registers in enumerate(wave.case.vertices):
-        starts = [(8 * lane + vertex + 1) * _RING_VERTEX_WORDS for lane in range(wave.lanes)]
+        numbers = [len(VERTEX_OFFSETS) * lane + vertex for lane in range(wave.lanes)]
+        starts = [(number + 1) * _RING_VERTEX_WORDS for number in numbers]
         gpr, offset_channel = VERTEX_OFFSETS[vertex]
         wave.values[4 * gpr + offset_channel] = starts
         for entry in wave.binding["inputs"]:

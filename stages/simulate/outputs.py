@@ -12,6 +12,8 @@ from slotwise.stages.world.outcome import Emission, RunError
 def export(wave: Wave, cf: Cf) -> None:
     if cf.get("type") >= len(EXPORT_TYPES):
         raise RunError("an export has no known type")
+    if wave.stream and wave.active:
+        raise RunError(f"it exports a vertex of stream {wave.stream}, which is not rasterised")
     active = wave.lanes_in(wave.active)
     for member in range(cf.get("burst_count") + 1):
         vectors = wave.outcome.output((EXPORT_TYPES[cf.get("type")], cf.get("array_base") + member))
@@ -41,7 +43,9 @@ def _written_words(wave: Wave, cf: Cf) -> list[tuple[int, int, int]]:
 
 
 def stream_out(wave: Wave, cf: Cf) -> None:
-    buffer = cf.op.name[-1]
+    stream, _, buffer = cf.op.name.removeprefix("MEM_STREAM").rpartition("_BUF")
+    if int(stream or 0) != wave.stream and wave.active:
+        raise RunError(f"{cf.op.name} writes a vertex of stream {wave.stream}")
     for lane, address, bits in _written_words(wave, cf):
         wave.outcome.output((f"stream{buffer}", address))[lane][0] = bits
 

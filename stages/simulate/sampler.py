@@ -12,17 +12,11 @@ from slotwise.stages.target.chips import EVERGREEN
 from slotwise.stages.target.driver import FIRST_IMAGE, FIRST_TEXTURE
 from slotwise.stages.target.words import COORD_TYPES, TEXEL_OFFSETS
 from slotwise.stages.world import textures
-from slotwise.stages.world.case import QUAD, Vector
+from slotwise.stages.world.case import QUAD, SLOPE_LANES, Vector
 from slotwise.stages.world.textures import Lookup, Texture
 
 _IDENTITY_SAMPLE_MAP: Final = 0x76543210  # T20
-# By opcode and `inst_mod`: for each lane, the lanes whose difference is its gradient.
-_GRADIENT_LANES: Final = {
-    ("GET_GRADIENTS_H", 0): [(3, 2)] * 4,
-    ("GET_GRADIENTS_H", 1): [(1, 0), (1, 0), (3, 2), (3, 2)],
-    ("GET_GRADIENTS_V", 0): [(2, 0)] * 4,
-    ("GET_GRADIENTS_V", 1): [(2, 0), (3, 1)] * 2,
-}
+_FACES_PER_LAYER: Final = 8.0  # T15
 
 
 class Sampler:
@@ -91,7 +85,7 @@ class Sampler:
         crowded = has_level and target.shadow  # T12, T13
         lookup = Lookup([_coordinate(fetch, texture, axis, values[axis]) for axis in range(3)])
         if target.cube:
-            self._undo_cube(lookup, lane, values[2])
+            _undo_cube(lookup, values[2])
         elif target.layered:
             axis = 1 if crowded and target.axes == 1 else 2
             scale = textures.layers(texture) if fetch.get(COORD_TYPES[axis]) else 1
@@ -101,8 +95,10 @@ class Sampler:
         if name.endswith("_O"):
             lookup.offsets = [to_signed(bits) for bits in self._given("SET_TEXTURE_OFFSETS", lane)]
         else:
-            lookup.offsets = [((fetch.get(field) ^ 16) - 16) // 2 for field in TEXEL_OFFSETS]
+            lookup.offsets = [_texel_offset(fetch.get(field)) for field in TEXEL_OFFSETS]
+        lookup.is_implicit = not name.endswith(("_L", "_LZ", "_G"))
         if name.endswith("_G"):
+            lookup.has_gradients = True
             lookup.along_x = [floats.number(bits) for bits in self._given("SET_GRADIENTS_H", lane)]
             lookup.along_y = [floats.number(bits) for bits in self._given("SET_GRADIENTS_V", lane)]
         return lookup
@@ -111,21 +107,24 @@ class Sampler:
         columns = self._set.get(name)
         return [JUNK] * 3 if columns is None else [column[lane] for column in columns[:3]]
 
-    def _undo_cube(self, lookup: Lookup, lane: int, z: float) -> None:
-        """From a place on a face back to a direction (T14, T15)."""
-        layer, face = divmod(z, 8.0) if math.isfinite(z) else (0.0, -1.0)
-        if not face.is_integer() or not 0 <= face < len(CUBE_FACES):
-            lookup.coordinates = [math.nan] * 3
-            return
-        s_axis, s_sign, t_axis, t_sign = CUBE_FACES[int(face)]
-        direction = [-1.0 if int(face) % 2 else 1.0] * 3
-        direction[s_axis] = s_sign * 2.0 * (lookup.coordinates[0] - 1.5)
-        direction[t_axis] = t_sign * 2.0 * (lookup.coordinates[1] - 1.5)
-        lookup.coordinates = direction
-        lookup.layer = layer
-        if self._wave.chip.generation < EVERGREEN:
-            index = floats.fround(self._given("SET_CUBEMAP_INDEX", lane)[0])
-            lookup.layer = max(floats.number(index), 0.0)
+
+def _undo_cube(lookup: Lookup, z: float) -> None:
+    """From a place on a face back to a direction (T14, T15)."""
+    layer, face = divmod(z, _FACES_PER_LAYER) if math.isfinite(z) else (0.0, -1.0)
+    if not face.is_integer() or not 0 <= face < len(CUBE_FACES):
+        lookup.coordinates = [math.nan] * 3
+        return
+    s_axis, s_sign, t_axis, t_sign = CUBE_FACES[int(face)]
+    direction = [-1.0 if int(face) % 2 else 1.0] * 3
+    direction[s_axis] = s_sign * 2.0 * (lookup.coordinates[0] - 1.5)
+    direction[t_axis] = t_sign * 2.0 * (lookup.coordinates[1] - 1.5)
+    lookup.coordinates = direction
+    lookup.layer = layer
+
+
+def _texel_offset(field: int) -> int:
+    """The field counts half texels in five signed bits (T10)."""
+    return (field - 32 if field >= 16 else field) // 2
 
 
 def _floor(value: float) -> float:
@@ -155,10 +154,9 @@ def _size(texture: Texture | None, level: int) -> Vector:
 
 
 def _gradients(fetch: Fetch, columns: list[Values]) -> list[Vector]:
-    pairs = _GRADIENT_LANES.get((fetch.op.name, fetch.get("inst_mod")))
-    if pairs is None or len(columns[0]) != QUAD:
+    if fetch.get("inst_mod") > 1 or len(columns[0]) != QUAD:
         return [JUNK_VECTOR] * len(columns[0])
     return [
         [floats.fadd(column[end], floats.fneg(column[start])) for column in columns]
-        for end, start in pairs
+        for end, start in SLOPE_LANES[fetch.op.name.endswith("_V"), fetch.get("inst_mod") == 1]
     ]

@@ -16,7 +16,7 @@ from slotwise.stages.target.chips import Chip
 from slotwise.stages.target.driver import STREAM_SHIFT
 from slotwise.stages.target.limits import GPRS
 from slotwise.stages.world.case import QUAD, Case, Vector
-from slotwise.stages.world.outcome import STEP_LIMIT, UNDEFINED, Outcome, Place, RunError
+from slotwise.stages.world.outcome import STEP_LIMIT, Outcome, Place, RunError
 
 # A step is a group or a CF instruction, and a source instruction may take several.
 _STEPS_PER_SOURCE_STEP: Final = 4
@@ -27,7 +27,7 @@ _COPIED_VERTEX: Final = 0x1230  # where the copy shader finds its vertex in the 
 class Simulator:
     """Prepares a program once, for any number of cases.
 
-    A geometry shader's vertices go through `copy`. Without one they stay as they are in the ring.
+    A geometry shader's vertices go through `copy`. Without one they have no outputs.
     """
 
     def __init__(
@@ -52,18 +52,16 @@ class Simulator:
         wave = Wave(self._chip, self._binding, case)
         launch(wave)
         rings = self._execute(wave)
-        if self._binding["stage"] == "GS":
+        if self._copy is not None:
             for emission, words in rings.vertices():
-                if self._copy is None:
-                    emission.outputs = _as_in_ring(words)
-                else:
-                    emission.outputs = self._copy._run_copy(case, emission.stream, words)
+                emission.outputs = self._copy._run_copy(case, emission.stream, words)
         return wave.outcome
 
     def _run_copy(self, geometry: Case, stream: int, words: dict[int, int]) -> dict[Place, Vector]:
         case = Case(1)
         case.clip_planes = geometry.clip_planes
         wave = Wave(self._chip, self._binding, case)
+        wave.stream = stream
         wave.values[0] = [stream << STREAM_SHIFT | _COPIED_VERTEX]
         wave.ring = {_COPIED_VERTEX + word: bits for word, bits in words.items()}
         self._execute(wave)
@@ -135,10 +133,3 @@ def _run_other(wave: Wave, cf: Cf, rings: GeometryRings) -> None:
         outputs.write_vertex_ring(wave, cf)
     elif name.endswith("_VERTEX"):
         rings.emit(cf)
-
-
-def _as_in_ring(words: dict[int, int]) -> dict[Place, Vector]:
-    vectors: dict[Place, Vector] = {}
-    for word, bits in words.items():
-        vectors.setdefault(("ring", word // 4), [UNDEFINED] * 4)[word % 4] = bits
-    return vectors

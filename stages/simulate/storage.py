@@ -11,8 +11,9 @@ from slotwise.stages.target.chips import CAYMAN
 from slotwise.stages.target.driver import FIRST_RAT_RETURN
 from slotwise.stages.world import memory
 from slotwise.stages.world.case import Vector
-from slotwise.stages.world.memory import Memory, Word
+from slotwise.stages.world.memory import Word
 from slotwise.stages.world.outcome import RunError
+from slotwise.stages.world.races import ATOMIC, READ, WRITE
 
 # The three units share their operations' names, but for a prefix and a suffix.
 _ATOMICS: Final = {
@@ -26,16 +27,20 @@ _ATOMICS: Final = {
     "XOR": "xor",
     "XCHG": "xchg",
     "WRITE": "xchg",
-    "WRITE_REL": "xchg",
     "CMP_XCHG": "cas",
     "CMPXCHG_INT": "cas",
     "INC_UINT": "inc_wrap",
     "DEC_UINT": "dec_wrap",
 }
+_PLAIN_USES: Final = {"READ": READ, "WRITE": WRITE}
 
 
-def _update(store: Memory, operation: str, word: Word, value: int, expected: int) -> int:
+def _update(
+    wave: Wave, lane: int, operation: str, word: Word, value: int, expected: int = 0
+) -> int:
     """Returns what the word held before."""
+    store = wave.outcome.memory
+    wave.outcome.races.use(word, lane, _PLAIN_USES.get(operation, ATOMIC))
     if operation == "READ":
         return store.load(word)
     if operation == "SUB":
@@ -45,20 +50,23 @@ def _update(store: Memory, operation: str, word: Word, value: int, expected: int
     return store.atomic(_ATOMICS[operation], word, value, expected)
 
 
-def _update_data_share(store: Memory, name: str, word: Word, first: int, second: int) -> int:
+def _update_data_share(
+    wave: Wave, lane: int, name: str, word: Word, first: int, second: int
+) -> int:
     """LDS and GDS take what they compare with first, and then the new value."""
-    operation = name[len("LDS_") :].removesuffix("_RET")
-    return _update(store, operation, word, second if operation == "CMP_XCHG" else first, first)
+    operation = name[len("LDS_") :].removesuffix("_RET").removesuffix("_REL")
+    return _update(wave, lane, operation, word, second if operation == "CMP_XCHG" else first, first)
 
 
 def run_lds(wave: Wave, alu: Alu, operands: list[Values]) -> Values:
     addresses, first, second = [*operands, wave.junk, wave.junk][:3]
-    store, old = wave.outcome.memory, list(wave.junk)
+    old = list(wave.junk)
     for lane in wave.lanes_in(wave.active):
         word = (memory.SHARED, 0, addresses[lane])
-        old[lane] = _update_data_share(store, alu.op.name, word, first[lane], second[lane])
+        old[lane] = _update_data_share(wave, lane, alu.op.name, word, first[lane], second[lane])
         if alu.op.name == "LDS_WRITE_REL":
-            store.store((memory.SHARED, 0, addresses[lane] + 4 * alu.lds_offset), second[lane])
+            further = (memory.SHARED, 0, addresses[lane] + 4 * alu.lds_offset)
+            _update(wave, lane, "WRITE", further, second[lane])
     return old
 
 
@@ -70,7 +78,7 @@ def run_gds(wave: Wave, fetch: Fetch, clause: Cf) -> None:
     for lane in wave.writing_lanes(0 if is_read else clause.get("valid_pixel_mode")):
         slot = integers.iadd(fetch.get("uav_id") + addresses[lane] // 4, offsets[lane])
         results[lane][0] = _update_data_share(
-            wave.outcome.memory, fetch.op.name, _counter(wave, slot), first[lane], second[lane]
+            wave, lane, fetch.op.name, _counter(wave, slot), first[lane], second[lane]
         )
     wave.finish_fetch(fetch, results)
 
@@ -86,7 +94,6 @@ def _counter(wave: Wave, slot: int) -> Word:
 def run_rat(wave: Wave, cf: Cf) -> None:
     name = RAT_NAMES.get(cf.get("rat_inst"), "unknown")
     offsets = wave.cf_indices[cf.get("rat_index_mode")]
-    store = wave.outcome.memory
     for lane in wave.writing_lanes(0 if name == "NOP_RTN" else cf.get("valid_pixel_mode")):
         unit: int = integers.iadd(cf.get("rat_id"), offsets[lane]) - wave.binding.get("rat_base", 0)
         data = _vector(wave, cf.get("rw_gpr"), lane)
@@ -96,13 +103,13 @@ def run_rat(wave: Wave, cf: Cf) -> None:
             is_one_word = name == "STORE_TYPED" and words[0][0] == memory.BUFFER
             for channel in range(1 if is_one_word else 4):
                 if cf.get("comp_mask") >> channel & 1:
-                    store.store(words[channel], data[channel])
+                    _update(wave, lane, "WRITE", words[channel], data[channel])
             continue
         if name == "NOP_RTN":
-            old = [store.load(word) for word in words]
+            old = [_update(wave, lane, "READ", word, 0) for word in words]
         else:
             expected = data[2 if wave.chip.generation == CAYMAN else 3]
-            old = [_update(store, name.removesuffix("_RTN"), words[0], data[0], expected)]
+            old = [_update(wave, lane, name.removesuffix("_RTN"), words[0], data[0], expected)]
         if name.endswith("_RTN") and cf.get("type") & ACKNOWLEDGED:
             wave.pending_returns[FIRST_RAT_RETURN + unit, data[1]] = (old + [JUNK] * 3)[:4]
 

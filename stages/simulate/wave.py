@@ -47,6 +47,7 @@ class Wave:
         self.pending_returns: dict[tuple[int, int], Vector] = {}
         # The ring that a geometry or copy shader reads, by word.
         self.ring: dict[int, int] = {}
+        self.stream = 0  # of the vertices; only a copy shader sees another
 
     def uniform(self, bits: int) -> Values:
         return [bits] * self.lanes

@@ -18,7 +18,6 @@ WAVEFRONT_LANES: Final = 64
 WORK_GROUP_THREADS: Final = 1024
 LDS_BYTES: Final = 32768  # the memory that a work group shares
 CLIP_PLANES: Final = 8  # or clip and cull distances
-VERTEX_STREAMS: Final = 4
 
 
 def stack_elements(chip: Chip, loops: int, pushes: int) -> int:

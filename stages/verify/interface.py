@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from slotwise.artifacts.ssa.layout import inner_shape, root, slot_count
-from slotwise.artifacts.ssa.ops import deref
+from slotwise.artifacts.ssa.ops import core, deref
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.artifacts.ssa.variable import Variable
 from slotwise.artifacts.textures import TARGET_NUMBERS, TARGETS
 from slotwise.stages.interpret.sampling import LOOKUPS, QUERIES
 from slotwise.stages.world.case import Case
-from slotwise.stages.world.textures import Texture
+from slotwise.stages.world.textures import Texture, lacks_room_for_level
 
 
 class Register(NamedTuple):
@@ -36,6 +36,15 @@ def _registers(shader: Shader, mode: str) -> list[Register]:
     ]
 
 
+def _needs_gradients(lookup: Instr) -> bool:
+    """Whether the hardware can give its level or bias only as gradients."""
+    has_level = lookup.op is deref.SAMPLE_LOD or lookup.op is deref.SAMPLE_BIAS
+    if not has_level or not lacks_room_for_level(TARGETS[lookup.attrs[0]]):
+        return False
+    level = lookup.args[deref.LEVEL]
+    return not (level.op is core.CONST and level.attrs[0] == 0)
+
+
 class Interface:
     def __init__(self, shader: Shader) -> None:
         self.stage = shader.stage
@@ -60,6 +69,8 @@ class Interface:
             if unit not in self.textures:
                 integer = view.format in ("UINT", "SINT")
                 self.textures[unit] = Texture(unit, TARGETS[instr.attrs[0]], integer)
+            if _needs_gradients(instr):
+                self.textures[unit].by_level = True
             if sampler is not view:
                 self.textures[unit].samplers += _units(sampler)
 

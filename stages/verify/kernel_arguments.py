@@ -8,6 +8,7 @@ from slotwise.stages.world.case import Case
 
 _BUFFER_SPACING: Final = 512  # bytes between the pointers, in a memory of 4096
 _BUFFERS: Final = 7
+_IMPLICIT_ARGUMENTS: Final = [3, 0, 0, 0]  # the dimensions, and the global offset
 _NUMBERS: Final = (2, 3, 4, 8)
 
 
@@ -15,7 +16,8 @@ def set_kernel_arguments(case: Case, kernel: dict[str, Any], chance: random.Rand
     """Fills constant buffer 0 as the driver would. `kernel` is the binding's entry."""
     groups, group_size = case.system["GRID_SIZE"][0][:3], case.system["BLOCK_SIZE"][0][:3]
     words = groups + [count * size for count, size in zip(groups, group_size, strict=True)]
-    words += group_size + [0] * (kernel["implicit_arguments"] // 4 - 9) + [3, 0, 0, 0]
+    words += group_size
+    words += [0] * (kernel["implicit_arguments"] // 4 - len(words)) + _IMPLICIT_ARGUMENTS
     for number, argument in enumerate(kernel["arguments"]):
         first = argument["offset"] // 4
         for at in range(first, (argument["offset"] + argument["size"] + 3) // 4):

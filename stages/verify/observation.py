@@ -1,10 +1,10 @@
 """Everything that can be seen of a run, as one flat table in the hardware's terms."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from slotwise.stages.verify.routes import Route, describe
 from slotwise.stages.world.case import Vector
-from slotwise.stages.world.memory import COUNTER, IMAGE, SHARED
+from slotwise.stages.world.memory import SHARED, describe_word
 from slotwise.stages.world.outcome import UNDEFINED, Outcome, Place
 
 # A kind and three numbers: a lane, an emission and a route; or for memory its unit and position.
@@ -19,17 +19,27 @@ _ONLY_VERTEX: Final = -1
 _CUT: Final = 0x100  # added to the stream where a primitive ends
 
 
-def vertices(outcome: Outcome, stage: str) -> list[tuple[int, int, int, dict[Place, Vector]]]:
-    """The lane, emission, stream and outputs of each vertex or fragment."""
+class Vertex(NamedTuple):
+    """Or a fragment."""
+
+    lane: int
+    emission: int
+    stream: int
+    outputs: dict[Place, Vector]
+
+
+def vertices(outcome: Outcome, stage: str) -> list[Vertex]:
     if stage == "GS":
         return [
-            (lane, number, emission.stream, emission.outputs)
+            Vertex(lane, number, emission.stream, emission.outputs)
             for lane, emissions in enumerate(outcome.emitted)
             for number, emission in enumerate(emissions)
             if emission.outputs is not None
         ]
     return [
-        (lane, _ONLY_VERTEX, 0, {place: lanes[lane] for place, lanes in outcome.outputs.items()})
+        Vertex(
+            lane, _ONLY_VERTEX, 0, {place: lanes[lane] for place, lanes in outcome.outputs.items()}
+        )
         for lane, killed in enumerate(outcome.killed)
         if not killed and stage != "CS"
     ]
@@ -48,9 +58,7 @@ def observe_effects(outcome: Outcome) -> Observation:
     return seen
 
 
-def observe_outputs(
-    made: list[tuple[int, int, int, dict[Place, Vector]]], routes: list[Route], at_source: bool
-) -> Observation:
+def observe_outputs(made: list[Vertex], routes: list[Route], at_source: bool) -> Observation:
     """Reads each route where it starts, in an interpreter's outcome, or else where it ends."""
     seen: Observation = {}
     for number, route in enumerate(routes):
@@ -78,9 +86,4 @@ def name(spot: Spot, routes: list[Route]) -> str:
         return f"lane {first}, {vertex}{describe(routes[route])}"
     if kind == _STREAM:
         return f"lane {first}, stream of emission {second} (plus {_CUT} if it ends a primitive)"
-    if kind == IMAGE:
-        at = [second >> 2 + 32 * axis & 0xFFFFFFFF for axis in range(3)]
-        return f"image {first}, texel {at}.{'xyzw'[second & 3]}"
-    if kind == COUNTER:
-        return f"counter {second} of buffer {first}"
-    return f"{kind} {first}, byte {second}" if is_memory(spot) else f"lane {first}, {kind}"
+    return describe_word(spot[:3]) if is_memory(spot) else f"lane {first}, {kind}"

@@ -1,6 +1,7 @@
 """Judges a run by the interpreter, allowing for what rounding alone can change."""
 
-from typing import Final
+from collections.abc import Iterator
+from typing import Final, NamedTuple
 
 from slotwise.artifacts.bits import MASK
 from slotwise.artifacts.key import ShaderKey
@@ -18,12 +19,19 @@ from slotwise.stages.verify.routes import Route
 from slotwise.stages.verify.values import agrees, is_checkable, spell
 from slotwise.stages.verify.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.world.case import Case
+from slotwise.stages.world.memory import Word, describe_word
 from slotwise.stages.world.outcome import ROUNDED, UNDEFINED, Outcome, RunError
+from slotwise.stages.world.races import Races
 
 # The error of each rerun, in units in the last place.
 _PERTURBATIONS: Final = [2.0] * 8 + [4.0] * 12 + [8.0] * 12
 _STEPS: Final = 60_000  # in one run
 _WILD: Final = 0.02  # a rounding that moves a value by this part of it leaves nothing to check
+
+
+class Expectation(NamedTuple):
+    values: Observation
+    races: Races
 
 
 class Reference:
@@ -42,7 +50,7 @@ class Reference:
         self.key = key
         self.steps = 0  # in all the runs that have finished
 
-    def expect(self, case: Case, ulps: float = 0.0, seed: int = 0) -> Observation:
+    def expect(self, case: Case, ulps: float = 0.0, seed: int = 0) -> Expectation:
         """Raises RunError if the source has no defined result for the case."""
         rounding = Rounding(self.chip, ulps, seed)
         given = driver.as_source_sees(case, self.key)
@@ -53,23 +61,41 @@ class Reference:
         self.steps += outcome.steps
         made = observation.vertices(outcome, self.interface.stage)
         for vertex in made:
-            driver.add_derived_outputs(vertex[3], self.interface, case, rounding)
+            driver.add_derived_outputs(vertex.outputs, vertex.lane, self.interface, case, rounding)
         outputs = observation.observe_outputs(made, self.routes, True)
-        return observation.observe_effects(outcome) | outputs
+        return Expectation(observation.observe_effects(outcome) | outputs, outcome.races)
+
+    def _reruns(self, case: Case) -> Iterator[Expectation | None]:
+        """With errors of rounding. None stands for one that does not finish."""
+        for seed, ulps in enumerate(_PERTURBATIONS):
+            try:
+                again = self.expect(case, ulps, seed)
+            except RunError:
+                again = None
+            yield again
 
     def is_fragile(self, case: Case) -> bool:
         """Whether a rounding can keep the source from finishing."""
-        try:
-            for seed, ulps in enumerate(_PERTURBATIONS):
-                self.expect(case, ulps, seed)
-        except RunError:
-            return True
-        return False
+        return any(again is None for again in self._reruns(case))
 
-    def judge(
-        self, case: Case, expected: Observation, outcome: Outcome, got: Observation
-    ) -> Verdict:
+    def judge(self, case: Case, expectation: Expectation, outcome: Outcome) -> Verdict:
+        verdict = self._compare(case, expectation.values, outcome)
+        if verdict.status != WRONG and expectation.races.barriers:
+            raced = [word for word in outcome.races.words if word not in expectation.races.words]
+            if raced and not self._may_race(case, raced[0]):
+                cause = "two lanes use it, and only the source has a barrier between them"
+                return Verdict(WRONG, f"{describe_word(raced[0])}: {cause}")
+        return verdict
+
+    def _may_race(self, case: Case, word: Word) -> bool:
+        """Whether a rounding can bring the source's own lanes together at the word."""
+        return any(again is None or word in again.races.words for again in self._reruns(case))
+
+    def _compare(self, case: Case, expected: Observation, outcome: Outcome) -> Verdict:
         """Only a value that differs costs the reruns that tell how stable it is."""
+        made = observation.vertices(outcome, self.interface.stage)
+        got = observation.observe_effects(outcome)
+        got |= observation.observe_outputs(made, self.routes, False)
         untouched = Outcome(case).memory
         for spot in got:
             if spot not in expected and observation.is_memory(spot):
@@ -86,7 +112,7 @@ class Reference:
                 doubts[spot] = actual & ~ROUNDED
             elif value or not observation.is_count(spot):
                 compared += 1
-        wrong = self._stable(case, expected, doubts)
+        wrong = self._stable(case, expected, doubts) if doubts else doubts
         if wrong:
             spot, actual = next(iter(wrong.items()))
             say = str if observation.is_count(spot) and actual != UNDEFINED else spell
@@ -102,19 +128,17 @@ class Reference:
     ) -> dict[Spot, int]:
         """Those of the differences that no perturbed rerun explains."""
         untouched = Outcome(case).memory
-        for seed, ulps in enumerate(_PERTURBATIONS):
-            if not doubts:
-                break
-            try:
-                again = self.expect(case, ulps, seed)
-            except RunError:
+        for again in self._reruns(case):
+            if again is None:
                 return {}
             remaining: dict[Spot, int] = {}
             for spot, actual in doubts.items():
                 absent = untouched.load(spot[:3]) if observation.is_memory(spot) else UNDEFINED
-                if not _explains(again.get(spot, absent), expected[spot], actual):
+                if not _explains(again.values.get(spot, absent), expected[spot], actual):
                     remaining[spot] = actual
             doubts = remaining
+            if not doubts:
+                break
         return doubts
 
 

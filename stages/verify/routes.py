@@ -1,9 +1,14 @@
-"""Where the hardware must receive each channel of a shader's outputs."""
+"""Where the hardware must receive each channel of a shader's outputs.
 
+The compiler states the same facts. They are written again here so that a slip there shows.
+"""
+
+import re
 from typing import Any, Final, NamedTuple
 
 from slotwise.artifacts.key import ShaderKey
 from slotwise.stages.target.chips import EVERGREEN, Chip
+from slotwise.stages.target.limits import CLIP_PLANES
 from slotwise.stages.verify.interface import Interface, Register
 from slotwise.stages.world.outcome import Place
 
@@ -11,7 +16,14 @@ from slotwise.stages.world.outcome import Place
 CLIP_DISTANCES: Final = (-1, -2)
 EDGE_FLAG: Final = -3
 OPAQUE: Final = -4
-_DERIVED_NAMES: Final = ("clip distances 0-3", "clip distances 4-7", "edge flag", "alpha to one")
+PRIMITIVE_ID: Final = -5
+_DERIVED_NAMES: Final = (
+    "clip distances 0-3",
+    "clip distances 4-7",
+    "edge flag",
+    "alpha to one",
+    "primitive id",
+)
 
 _CHANNELS: Final = (0, 1, 2, 3)
 _UNLISTED: Final = ("an output that the binding does not list, number", 0)
@@ -51,26 +63,36 @@ def plan_routes(
         else:
             streams = output.variable.streams or (0, 0, 0, 0)
             routes += [route for route in _vertex(output, entry, key) if not streams[route.channel]]
-    made = [entry for entry in entries if entry["index"] < 0 and entry["semantic"] == "CLIPDIST"]
-    if _clips(interface, key):
-        places = {entry["semantic_index"]: _place(entry) for entry in made}
-        for plane in range(8):
-            if key.clip_planes >> plane & 1:
-                half, channel = divmod(plane, 4)
-                place = places.get(half, _UNLISTED)
-                routes.append(Route(CLIP_DISTANCES[half], channel, place, channel))
-    for entry in binding.get("stream_output", []):
-        for word in range(entry["count"]):
-            place = (f"stream{entry['buffer']}", entry["offset"] + word)
-            routes.append(Route(entry["index"], entry["first"] + word, place, 0, entry["stream"]))
+    if interface.stage in ("VS", "GS") and not (key.as_es and interface.stage == "VS"):
+        routes += _added(interface, entries, key) + _captured(key)
     return routes
 
 
-def _clips(interface: Interface, key: ShaderKey) -> bool:
-    """User planes give way to a shader's own distances."""
-    semantics = [output.variable.semantic for output in interface.outputs]
-    has_vertex = "CLIPVERTEX" in semantics or "POSITION" in semantics
-    return interface.stage != "FS" and not key.as_es and has_vertex and "CLIPDIST" not in semantics
+def _added(interface: Interface, entries: list[dict[str, Any]], key: ShaderKey) -> list[Route]:
+    """What the key asks for gives way to a shader's own outputs."""
+    declared = [output.variable.semantic for output in interface.outputs]
+    places = {(e["semantic"], e["semantic_index"]): _place(e) for e in entries if e["index"] < 0}
+    routes: list[Route] = []
+    if ("CLIPVERTEX" in declared or "POSITION" in declared) and "CLIPDIST" not in declared:
+        for plane in range(CLIP_PLANES):
+            if key.clip_planes >> plane & 1:
+                half, channel = divmod(plane, 4)
+                place = places.get(("CLIPDIST", half), _UNLISTED)
+                routes.append(Route(CLIP_DISTANCES[half], channel, place, channel))
+    if key.export_primitive_id and interface.stage == "VS" and "PRIM_ID" not in declared:
+        routes.append(Route(PRIMITIVE_ID, 0, places.get(("PRIM_ID", 0), _UNLISTED), 0))
+    return routes
+
+
+def _captured(key: ShaderKey) -> list[Route]:
+    """From the key and not the binding, so that a capture which the compiler lost is missed."""
+    routes: list[Route] = []
+    for capture in filter(None, key.stream_output.lower().split(",")):
+        register, channels, buffer, offset, stream = re.split("[.:]", f"{capture}:0")[:5]
+        for address, letter in enumerate(channels, int(offset)):
+            place = (f"stream{buffer}", address)
+            routes.append(Route(int(register), "xyzw".index(letter), place, 0, int(stream)))
+    return routes
 
 
 def _place(entry: dict[str, Any]) -> Place:

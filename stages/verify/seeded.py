@@ -8,11 +8,14 @@ from slotwise.artifacts.program.program import VERTICES_IN
 from slotwise.artifacts.ssa.layout import state_locations
 from slotwise.artifacts.ssa.shader import Shader
 from slotwise.stages.arithmetic import floats
+from slotwise.stages.target.limits import CLIP_PLANES
 from slotwise.stages.verify.interface import Interface, slots
 from slotwise.stages.verify.kernel_arguments import set_kernel_arguments
 from slotwise.stages.verify.needs import FLOAT, INTEGER, SMALL, UNIFORM, Needs
 from slotwise.stages.verify.system_values import system_values
 from slotwise.stages.world.case import QUAD, Case, Lanes, Vector
+
+_NO_VARIABLE: Final = -1
 
 
 class Style(NamedTuple):
@@ -60,7 +63,7 @@ class CaseMaker:
         else:
             self._constants(case)
         self._inputs(case)
-        case.clip_planes = [self._vector(-1, 0) for _ in range(8)]
+        case.clip_planes = [self._vector(_NO_VARIABLE, 0) for _ in range(CLIP_PLANES)]
         return case
 
     def _constants(self, case: Case) -> None:

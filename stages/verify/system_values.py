@@ -4,6 +4,7 @@ import random
 
 from slotwise.artifacts.bits import ONE, SIGN
 from slotwise.artifacts.errors import ShaderError
+from slotwise.artifacts.program.vocabulary import BLOCK_SIZES
 from slotwise.stages.arithmetic.floats import rounded
 from slotwise.stages.target.limits import WORK_GROUP_THREADS
 from slotwise.stages.verify.interface import Interface
@@ -34,7 +35,11 @@ def system_values(interface: Interface, chance: random.Random) -> dict[str, Lane
         invocations = int(interface.properties.get("GS_INVOCATIONS", "1"))
         invocation = chance.randrange(max(invocations, 1))
         return {"PRIM_ID": _counting(first), "INVOCATIONID": _same(invocation)}
-    return {"VERTEXID": _counting(first), "INSTANCEID": _same(chance.randrange(4))}
+    return {
+        "VERTEXID": _counting(first),
+        "INSTANCEID": _same(chance.randrange(4)),
+        "PRIM_ID": _counting(first + QUAD),
+    }
 
 
 def _fragment(chance: random.Random) -> dict[str, Lanes]:
@@ -61,8 +66,8 @@ def _fragment(chance: random.Random) -> dict[str, Lanes]:
 
 def _compute(interface: Interface, chance: random.Random) -> dict[str, Lanes]:
     width, height, depth = [
-        int(interface.properties.get(f"CS_FIXED_BLOCK_{axis}", "0")) or otherwise
-        for axis, otherwise in (("WIDTH", 4), ("HEIGHT", 2), ("DEPTH", 1))
+        int(interface.properties.get(name, "0")) or otherwise
+        for name, otherwise in zip(BLOCK_SIZES, (4, 2, 1), strict=True)
     ]
     if width * height * depth > WORK_GROUP_THREADS:
         raise ShaderError(f"a work group of more than {WORK_GROUP_THREADS} threads cannot be run")

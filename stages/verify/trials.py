@@ -9,7 +9,6 @@ from slotwise.artifacts.ssa.shader import Shader
 from slotwise.stages.interpret.rounding import Rounding
 from slotwise.stages.interpret.ssa import interpret_ssa
 from slotwise.stages.target.chips import Chip
-from slotwise.stages.verify import observation
 from slotwise.stages.verify.interface import Interface
 from slotwise.stages.verify.reference import Reference
 from slotwise.stages.verify.routes import Route
@@ -44,10 +43,7 @@ def run_trials(
                 why = why or "its control flow is unstable under rounding"
                 continue
             return Verdict(WRONG, f"case {seed}: the binary stopped: {error}")
-        made = observation.vertices(outcome, reference.interface.stage)
-        got = observation.observe_effects(outcome)
-        got |= observation.observe_outputs(made, reference.routes, False)
-        verdict = reference.judge(case, expected, outcome, got)
+        verdict = reference.judge(case, expected, outcome)
         if verdict.status == WRONG:
             return Verdict(WRONG, f"case {seed}, {verdict.detail}")
         why = why or verdict.detail

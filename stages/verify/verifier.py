@@ -43,7 +43,9 @@ def verify(
     routes = plan_routes(interface, (copy or binary).binding, chip, key)
     copier = None if copy is None else decode(copy.code, chip)
     simulator = Simulator(decode(binary.code, chip), chip, binary.binding, copier)
-    if row is not None and shader.stage in ("VS", "FS"):
+    # The textures behind expected outputs do not relate gradients to levels.
+    by_level = any(texture.by_level for texture in interface.textures.values())
+    if row is not None and shader.stage in ("VS", "FS") and not by_level:
         verdict = _against_vectors(read_examples(row, interface), simulator.run, routes)
         if verdict.status != NOT_COMPARED:
             return verdict

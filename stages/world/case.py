@@ -10,6 +10,14 @@ Lanes = list[Vector]
 
 QUAD: Final = 4  # top left, top right, bottom left, bottom right
 
+# By whether it is vertical and whether fine: for each lane, the two whose difference is its slope.
+SLOPE_LANES: Final = {
+    (False, False): [(3, 2)] * 4,
+    (False, True): [(1, 0), (1, 0), (3, 2), (3, 2)],
+    (True, False): [(2, 0)] * 4,
+    (True, True): [(2, 0), (3, 1)] * 2,
+}
+
 # A denormal would be flushed and a NaN dropped by min and max, so junk is a large number.
 _JUNK: Final = 0x5EAD0000
 

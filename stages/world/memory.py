@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Final
 
+from slotwise.artifacts.bits import MASK
 from slotwise.stages.arithmetic import floats, integers
 from slotwise.stages.world.textures import Texture
 
@@ -70,6 +71,19 @@ def texel_position(image: Texture, coordinates: list[int], channel: int) -> int:
     for axis in range(image_axes(image)):
         position |= coordinates[axis] << 32 * axis
     return position * 4 + channel
+
+
+def describe_word(word: Word) -> str:
+    space, unit, position = word
+    if space == IMAGE:
+        texel, channel = divmod(position, 4)
+        at = [texel >> (32 * axis) & MASK for axis in range(3)]
+        return f"image {unit}, texel {at}.{'xyzw'[channel]}"
+    if space == COUNTER:
+        return f"counter {position} of buffer {unit}"
+    return (
+        f"shared memory, byte {position}" if space == SHARED else f"{space} {unit}, byte {position}"
+    )
 
 
 def buffer_bytes(unit: int) -> int:

@@ -4,6 +4,7 @@ from typing import Final
 
 from slotwise.stages.world.case import Case, Lanes, Vector
 from slotwise.stages.world.memory import Memory
+from slotwise.stages.world.races import Races
 
 # Where a vector went. An interpreter says ("out", register). The simulator says ("pos", base),
 # ("param", base) or ("pixel", base) for an export, ("ring", vec4 offset) for what a vertex
@@ -36,6 +37,7 @@ class Outcome:
         self.killed = [False] * case.lanes  # such a lane runs on, but no longer writes memory
         self.emitted: list[list[Emission]] = [[] for _ in range(case.lanes)]
         self.memory = Memory(case.seed, case.memory)
+        self.races = Races()
         self.steps = 0  # instructions that an interpreter executed, counted for each quad
         self.groups = 0  # ALU groups that the simulator executed
 

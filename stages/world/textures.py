@@ -16,6 +16,7 @@ LEVELS: Final = 5
 _AXIS_WEIGHTS: Final = [1.3, 0.7, 0.9]
 _UNIT_WEIGHT: Final = 1.1
 _CHANNEL_WEIGHT: Final = 0.6
+_FARTHEST_LEVEL: Final = 16.0
 
 
 class Texture:
@@ -24,6 +25,8 @@ class Texture:
         self.samplers = [unit]  # those that the shader may read it with
         self.target = target
         self.integer = integer  # its texels are 0 to 255 in place of 0.0 to 1.0
+        # Gradients, a bias and a level count only through the level of detail that they come to.
+        self.by_level = False
 
 
 class Lookup:
@@ -34,6 +37,8 @@ class Lookup:
         self.layer = 0.0  # a whole number: rounding it is the shader's job
         self.reference = 0.0
         self.level = 0.0  # of detail, or the bias, or a multisample target's sample
+        self.is_implicit = False  # the level is a bias, perhaps 0
+        self.has_gradients = False
         self.offsets = [0, 0, 0]  # signed, in texels
         self.along_x = [0.0, 0.0, 0.0]
         self.along_y = [0.0, 0.0, 0.0]
@@ -64,8 +69,31 @@ def _value(texture: Texture, phase: float) -> int:
     return int(255.5 * value) if texture.integer else floats.rounded(value)
 
 
+def lacks_room_for_level(target: Target) -> bool:
+    """Whether coordinates and reference fill a fetch, so that gradients must stand for it (T12)."""
+    return target.shadow and target.axes + target.layered > 2
+
+
+def _with_level_alone(texture: Texture, lookup: Lookup) -> Lookup:
+    """The level is OpenGL's: the logarithm of the longer gradient, in texels."""
+    level = lookup.level
+    if lookup.has_gradients:
+        width, height = size(texture, 0)[:2]
+        steps = [lookup.along_x, lookup.along_y]
+        longer = max([math.hypot(step[0] * width, step[1] * height) for step in steps])
+        level = math.log2(longer) if longer else -math.inf
+    elif lookup.is_implicit:
+        level += _implicit_level(texture, lookup.coordinates)
+    reduced = Lookup(lookup.coordinates)
+    reduced.layer = lookup.layer
+    reduced.reference = lookup.reference
+    reduced.offsets = lookup.offsets
+    reduced.level = min(max(level, -_FARTHEST_LEVEL), _FARTHEST_LEVEL)
+    return reduced
+
+
 def sample(texture: Texture, lookup: Lookup) -> list[int]:
-    phase = _phase(texture, lookup)
+    phase = _phase(texture, _with_level_alone(texture, lookup) if texture.by_level else lookup)
     if texture.target.shadow:
         return [_value(texture, phase)] * 4
     return [_value(texture, phase + _CHANNEL_WEIGHT * channel) for channel in range(4)]
@@ -85,10 +113,14 @@ def gather(texture: Texture, lookup: Lookup, component: int) -> list[int]:
     return [_value(texture, phase + 0.25 * (corner + 1)) for corner in range(4)]
 
 
+def _implicit_level(texture: Texture, coordinates: list[float]) -> float:
+    phase = _phase(texture, Lookup(coordinates))
+    return 2.0 + 3.0 * math.sin(phase) if math.isfinite(phase) else 0.0
+
+
 def level_of_detail(texture: Texture, coordinates: list[float]) -> list[int]:
     """The level that would be read, then the unclamped one."""
-    phase = _phase(texture, Lookup(coordinates))
-    unclamped = 2.0 + 3.0 * math.sin(phase) if math.isfinite(phase) else 0.0
+    unclamped = _implicit_level(texture, coordinates)
     return [floats.rounded(0.5 * (unclamped + 1.0)), floats.rounded(unclamped)]
 
 

@@ -33,6 +33,15 @@ GEOMETRY = shader(
     """,
     "GEOM",
 )
+ADJACENT = shader(
+    """
+    PROPERTY GS_INPUT_PRIMITIVE TRIANGLES_ADJACENCY; PROPERTY GS_MAX_OUTPUT_VERTICES 1
+    DCL IN[][0], POSITION; DCL OUT[0], POSITION
+    AND TEMP[0], CONST[0][0], {3}; UARL ADDR[0].x, TEMP[0]
+    ADD OUT[0], IN[5][0], IN[ADDR[0].x][0]; EMIT {0}
+    """,
+    "GEOM",
+)
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -44,6 +53,9 @@ GEOMETRY = shader(
         (TWO_COLOURS, "color_buffers=1 dual_source=1"),
         (VERTEX, ""),
         (VERTEX, "clip_planes=37 stream_output=5.yz:1:0,0.xyzw:0:3"),
+        (VERTEX, "export_primitive_id=1"),
+        (ADJACENT, "adjacency_strip=1"),
+        (GEOMETRY, "adjacency_strip=1 export_primitive_id=1"),
         (VERTEX, "as_es=1"),
         (VERTEX, "as_es=1 ring_layout=GENERIC[5],POSITION"),
         (GEOMETRY, "clip_planes=3 stream_output=1.xyz:2:1"),
@@ -62,6 +74,9 @@ def test_keyed_shader_is_right(target, text, key):
         (COLOUR, "two_sided_color=1"),
         (COLOUR, "alpha_to_one=1"),
         (VERTEX, "clip_planes=1"),
+        (VERTEX, "stream_output=0.x:0:0"),
+        (VERTEX, "export_primitive_id=1"),
+        (ADJACENT, "adjacency_strip=1"),
         (VERTEX, "as_es=1"),
     ],
     ids=lambda value: value.split("\n")[0],
@@ -69,4 +84,5 @@ def test_keyed_shader_is_right(target, text, key):
 def test_code_that_ignores_the_key_is_wrong(text, key):
     asked = pipeline("evergreen", key=(key,)).options.key
     binary = compiled(text, "evergreen")
-    assert verify(parse(text)[0], binary, TARGETS["evergreen"], asked).status == WRONG
+    copy = compiled(text, "evergreen", key=("copy_shader=1",)) if text is ADJACENT else None
+    assert verify(parse(text)[0], binary, TARGETS["evergreen"], asked, copy).status == WRONG

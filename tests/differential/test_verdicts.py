@@ -31,6 +31,8 @@ COMPUTE = """
     DCL SV[0], THREAD_ID; DCL BUFFER[0]
     SHL TEMP[0], SV[0].xxxx, {4}; STORE BUFFER[0].xy, TEMP[0], SV[0].xxxx
 """
+PICTURE = "DCL IMAGE[0], 2D, PIPE_FORMAT_R32_UINT, WR; STORE IMAGE[0], {1, 2}, {7}, 2D"
+COUNT = "DCL HWATOMIC[0][1]; ATOMUADD TEMP[0].x, HWATOMIC[0][1], {0}, {7}"
 LOOP = """
     MOV TEMP[0], IN[0]; MOV TEMP[1], IN[1]
     BGNLOOP; UIF TEMP[0]; ELSE; BRK; ENDIF
@@ -61,6 +63,9 @@ def judged(body, other_body, stage="VERT", row=None):
         ("GEOM", GEOMETRY, "IN[1][0]", "IN[0][0]", "emission 2"),
         ("GEOM", GEOMETRY, "ENDPRIM {0};", "", "emissions"),
         ("COMP", COMPUTE, "].xy", "].x", "buffer 0, byte"),
+        ("COMP", PICTURE, "{7}", "{8}", "image 0, texel [1, 2, 0].x"),
+        ("COMP", COUNT, "{7}", "{8}", "counter 1 of buffer 0"),
+        ("GEOM", GEOMETRY, "ENDPRIM {0}", "EMIT {0}", "stream of emission 1"),
         ("COMP", COMPUTE, "].xy", "].xyz", "buffer 0, byte"),
     ],
 )
@@ -69,6 +74,42 @@ def test_a_small_change_is_found(stage, body, right, wrong, named):
     found = judged(body, body.replace(right, wrong), stage)
     assert found.status == WRONG
     assert named in found.detail
+
+
+EXCHANGE = """
+    DCL SV[0], THREAD_ID; DCL BUFFER[0]; DCL BUFFER[1]; DCL MEMORY[0], SHARED
+    UMAD TEMP[0], SV[0].yyyy, {4}, SV[0].xxxx; SHL TEMP[0], TEMP[0], {2}; XOR TEMP[1], TEMP[0], {4}
+    STORE SPACE.x, TEMP[0], TEMP[0]; BARRIER; LOAD TEMP[2].x, SPACE, TEMP[1]
+    BARRIER; STORE SPACE.x, TEMP[0], TEMP[1]; STORE BUFFER[0].x, TEMP[0], TEMP[2]
+"""
+
+
+@pytest.mark.parametrize(("space", "named"), [("MEMORY[0]", "shared"), ("BUFFER[1]", "buffer 1")])
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("BARRIER; LOAD", "LOAD"),
+        ("BARRIER; STORE", "STORE"),
+        ("STORE SPACE.x, TEMP[0], TEMP[0]; BARRIER", "BARRIER; STORE SPACE.x, TEMP[0], TEMP[0]"),
+    ],
+    ids=["first lost", "second lost", "moved"],
+)
+def test_a_lost_or_misplaced_barrier_is_found(space, named, right, wrong):
+    body, damaged = [
+        text.replace("SPACE", space) for text in (EXCHANGE, EXCHANGE.replace(right, wrong))
+    ]
+    assert judged(body, body, "COMP").status == RIGHT
+    found = judged(body, damaged, "COMP")
+    assert found.status == WRONG
+    assert named in found.detail
+    assert "barrier" in found.detail
+    # A race that the source has too is not the compiler's.
+    assert judged(damaged, damaged, "COMP").status == RIGHT
+
+
+def test_a_barrier_that_guards_nothing_may_go():
+    body = EXCHANGE.replace("SPACE", "MEMORY[0]")
+    assert judged(body.replace("BARRIER;", "BARRIER; BARRIER;"), body, "COMP").status == RIGHT
 
 
 def test_code_that_never_ends_is_wrong():

@@ -5,17 +5,19 @@ import functools
 import json
 import lzma
 import re
+import subprocess
+import sys
+from pathlib import Path
 
-from handwritten import export, fetch, fetches
+import pytest
+from compiling import compiled
 
 from slotwise.artifacts.binary import Binary
 from slotwise.artifacts.key import ShaderKey
-from slotwise.stages.assembly.assemble import assemble, end_program
-from slotwise.stages.assembly.model import Assembly
 from slotwise.stages.context import Context
 from slotwise.stages.parse.tgsi.parser import parse
 from slotwise.stages.ssa.build import build
-from slotwise.stages.target.chips import EVERGREEN
+from slotwise.stages.target.chips import EVERGREEN, GENERATIONS
 from slotwise.stages.verify.interface import Interface
 from slotwise.stages.verify.verifier import verify
 
@@ -120,7 +122,7 @@ def has_clip_vertex(row, interface):
 def vertex_outputs(row, interface):
     declared = registers(interface.outputs)
     outputs, parameters = [], 0
-    distances = 62 if ("PSIZE", 0) in declared else 61
+    distances = 62 if ("PSIZE", 0) in declared or ("LAYER", 0) in declared else 61
     for field in entries(row, "output", "noutput"):
         semantic = SEMANTICS[field("name")]
         index = declared.get((semantic, field("sid")))
@@ -130,6 +132,9 @@ def vertex_outputs(row, interface):
         parameters += field("spi_sid") != 0
         if index is not None:
             outputs.append({"index": index, "type": place[0], "base": place[1]})
+        elif semantic == "PRIM_ID":
+            added = {"index": -1, "semantic": semantic, "semantic_index": 0}
+            outputs.append(added | {"type": "param", "base": place[1]})
     if has_clip_vertex(row, interface):
         made = {"index": -1, "semantic": "CLIPDIST", "type": "pos"}
         outputs += [made | {"semantic_index": n, "base": distances + n} for n in range(2)]
@@ -143,6 +148,7 @@ def binding(row, interface, chip):
         "gprs": row["gprs"],
         "scratch": 1 << 12,  # the dump does not say
         "inputs": [],
+        "vs_as_gs_a": facts.get("vs_as_gs_a", 0),
         "rat_base": facts.get("rat_base", 0),
         "image_count": len(interface.images),
         "atomics": [
@@ -158,22 +164,35 @@ def binding(row, interface, chip):
     return made | {"outputs": vertex_outputs(row, interface)}
 
 
-def copy_shader(row, interface, chip):
-    """Mesa's own is not in the corpus. This one exports each vector of the ring as it is."""
-    outputs, program = vertex_outputs(row, interface), []
-    for number, output in enumerate(outputs):
-        fields = {"buffer_id": 17, "fetch_type": 2, "data_format": 35, "offset": 16 * number}
-        program.append(fetches(fetch("VFETCH", "R1.xyzw", "R0.x", **fields)))
-        program.append(export(output["type"], output["base"], "R1.xyzw"))
-    end_program(program, chip)
-    return Binary(assemble(Assembly(program), chip), {"outputs": outputs}, {})
+def interface_of(text, chip):
+    return Interface(build(parse(text)[0], Context(chip, ShaderKey())))
 
 
 def judge(row, text, chip, vectors=None):
     """Runs Mesa's binary against a row of vectors, or else against the interpreter."""
-    (program,) = parse(text)
-    interface = Interface(build(program, Context(chip, ShaderKey())))
+    interface = interface_of(text, chip)
     key = ShaderKey(clip_planes=0xFF * has_clip_vertex(row, interface))
     binary = Binary(row["code"], binding(row, interface, chip), {})
-    copy = copy_shader(row, interface, chip) if row["stage"] == "GS" else None
-    return verify(program, binary, chip, key, copy, vectors)
+    copy = None
+    if row["stage"] == "GS":  # Mesa's own is not in the corpus
+        copy = compiled(text, GENERATIONS[chip.generation], copy_shader=1)
+    return verify(parse(text)[0], binary, chip, key, copy, vectors)
+
+
+def compiled_by_mesa(corpus, folder, peer, target, programs, flag=""):
+    """The last shader of each program, or the last with a flag set, by the program's name."""
+    for name, text in programs.items():
+        (folder / f"{name}.shader_test").write_text(text)
+    tool = corpus.parent / "tools" / "mesa_r600.py"
+    command = [sys.executable, Path(__file__).with_name("mesa_dump.py"), tool, peer, target, folder]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    made = {
+        Path(record["file"]).stem: shader | {"code": bytes.fromhex(shader["code"])}
+        for record in map(json.loads, done.stdout.splitlines())
+        for shader in record["shaders"]
+        if not flag or flag in shader["interface"]
+    }
+    if not done.stdout:
+        pytest.skip("Mesa's r600 driver is not set up")
+    assert made.keys() == programs.keys()
+    return made

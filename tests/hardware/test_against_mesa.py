@@ -1,14 +1,10 @@
 """The simulator must get the right results from Mesa's binaries before it may judge ours."""
 
-import json
 import random
-import subprocess
-import sys
-from pathlib import Path
 
 import glsl_probes
 import pytest
-from mesa_binaries import judge, rows
+from mesa_binaries import compiled_by_mesa, judge, rows
 
 from slotwise.stages.assembly.assemble import assemble
 from slotwise.stages.assembly.decode import decode
@@ -59,25 +55,6 @@ def test_a_changed_operand_shows(corpus, judged):
             chance.choice(products).sources[0].neg ^= True
             verdicts.append(judged(row | {"code": assemble(assembly, chip)}, chip).status)
     assert verdicts.count(WRONG) > 0.6 * len(verdicts) > 5
-
-
-def compiled_by_mesa(corpus, folder, peer, target, programs):
-    """The last shader of each program, by the program's name."""
-    for name, text in programs.items():
-        (folder / f"{name}.shader_test").write_text(text)
-    tool = corpus.parent / "tools" / "mesa_r600.py"
-    command = [sys.executable, tool, "dump", peer, target, folder]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    made = {
-        Path(record["file"]).stem: shader | {"code": bytes.fromhex(shader["code"])}
-        for record in map(json.loads, done.stdout.splitlines())
-        for shader in record["shaders"]
-        if shader["stage"] != "VS"
-    }
-    if not made:
-        pytest.skip("Mesa's r600 driver is not set up")
-    assert made.keys() == programs.keys()
-    return made
 
 
 @pytest.mark.parametrize("target", TARGETS)

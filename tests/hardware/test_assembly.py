@@ -52,6 +52,10 @@ def test_a_layout_accounts_for_every_bit_once(words):
         clause("MULADD R1.x |R0.x| ONE ONE"),
         clause("MULADD _.x R0.x ONE ONE"),
         clause("MOVA_FLOOR _.x R0.x"),
+        clause("ADD R1.x R0.x"),
+        clause("LDS_WRITE _.x R0.x -R0.y"),
+        clause("MOV R1.x R0.x", locks=[Lock(0, 0, 1)] * 5),
+        cf("CF_END"),
         clause(*["MOV R1.x R0.x"] * 129),
         clause("MOV R1.x R0.x", locks=[Lock(16, 0, 1)]),
         fetches(fetch("SAMPLE", "R1.xyzw", "R0.xyzw", offset_x=-1)),
@@ -108,6 +112,20 @@ def test_listing(target):
     ]
 
 
+@pytest.mark.parametrize(
+    ("instruction", "shown"),
+    [
+        ("AND_INT R1.x R0.x L.x # 0x3fffffff", "[0x3fffffff]"),
+        ("CNDE_INT R1.x R0.x L.x R0.x # 0x3e99999a", "[0.30000001]"),
+        ("MOV R1.x L.x # 0x41200001", "[10.000001]"),
+        ("MOV R1.x L.x # 0x447a0001", "[1000.00006]"),  # eight digits would name another float
+        ("MOV R1.x L.x # 7", "[7]"),
+    ],
+)
+def test_a_literal_is_shown_as_its_likely_type(instruction, shown):
+    assert shown in show(built([clause(instruction)], CYPRESS))
+
+
 def test_counts():
     counts = count(decode(example(CYPRESS), CYPRESS))
     assert {name: number for name, number in counts.items() if number} == {
@@ -144,6 +162,7 @@ def test_an_extended_clause_is_one_instruction_at_two_addresses():
         (3, 1 << 16, "reserved"),
         (3, 3 << 27, "unknown CF opcode"),
         (13, 0xFF << 7, "unknown ALU opcode"),
+        (20, 0x11, "unknown fetch opcode"),
     ],
 )
 def test_malformed_words(word, flip, cause):

@@ -101,6 +101,21 @@ def test_clip_planes(outputs, planes):
     assert_right(text, ["r600", "evergreen"], clip_planes=planes)
 
 
+def test_the_primitive_id_goes_last_under_the_name_that_a_fragment_shader_reads():
+    binding = expanded(writing("VERT", "GENERIC[0]", "POSITION"), export_primitive_id=True).binding
+    reader = "FRAG\nDCL IN[0], PRIM_ID, CONSTANT\nDCL OUT[0], COLOR\nMOV OUT[0], IN[0]\nEND"
+    wanted = expanded(reader).binding
+    added = binding["outputs"][-1]
+    assert (binding["vs_as_gs_a"], wanted["gs_prim_id_input"], added["base"]) == (True, True, 1)
+    assert added["spi_sid"] == wanted["inputs"][wanted["ps_prim_id_input"]]["spi_sid"] == 0xC9
+
+
+def test_properties_reach_the_driver_as_numbers_or_names():
+    head = "PROPERTY FS_EARLY_DEPTH_STENCIL 0\nPROPERTY FS_COORD_ORIGIN LOWER_LEFT"
+    binding = expanded(writing("FRAG", "COLOR", head=head)).binding
+    assert (binding["early_depth_stencil"], binding["coord_origin"]) == (0, "LOWER_LEFT")
+
+
 def test_stream_output():
     text = writing("VERT", "POSITION", "GENERIC[0]")
     captures = "1.zw:0:0,0.yzw:0:2,1.x:3:5"
@@ -124,6 +139,13 @@ def test_outputs_follow_the_ring_layout_of_the_geometry_shader():
     ("text", "key", "cause"),
     [
         (writing("FRAG", "GENERIC[0]"), {}, "no output GENERIC"),
+        (writing("FRAG", "COLOR", "COLOR"), {}, "two outputs are COLOR"),
+        (writing("VERT", "POSITION", "POSITION"), {}, "two outputs are POSITION"),
+        (writing("VERT", "POSITION"), {"as_es": True, "ring_layout": "POSITON"}, "is no input"),
+        (writing("VERT", "POSITION"), {"as_es": True, "ring_layout": "GENERIC[3"}, "is no input"),
+        (writing("VERT", "TEXCOORD[9]"), {}, "cannot pass TEXCOORD"),
+        (writing("VERT", "POSITION"), {"clip_planes": 256}, "mask of 8 bits"),
+        (writing("VERT", "CLIPDIST", head="PROPERTY NUM_CLIPDIST_ENABLED 9"), {}, "at most 8 clip"),
         (writing("FRAG", "COLOR"), {"color_buffers": 9}, "at most 8"),
         (writing("VERT", "GENERIC[250]"), {}, "cannot pass GENERIC"),
         (writing("VERT", "CLIPDIST[1]"), {}, "clip distances"),

@@ -1,5 +1,15 @@
 import pytest
+from compiling import compiled
 from expanding import MODERN, assert_right, expanded, named
+
+from slotwise.artifacts.binary import Binary
+from slotwise.artifacts.key import ShaderKey
+from slotwise.stages.assembly.assemble import assemble
+from slotwise.stages.assembly.decode import decode
+from slotwise.stages.parse.tgsi.parser import parse
+from slotwise.stages.target.cf_ops import CF_OPS
+from slotwise.stages.target.chips import TARGETS
+from slotwise.stages.verify.verifier import verify
 
 
 def geometry(body):
@@ -68,6 +78,21 @@ def test_the_copy_shader_captures_each_stream():
     assert binding["ring_item_sizes"] == [32, 32, 0, 0]
     assert binding["enabled_stream_buffers_mask"] == 0x21
     assert_right(text, MODERN, **key)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "cause"),
+    [("MEM_STREAM0_BUF1", "writes a vertex of"), ("EXPORT", "not rasterised")],
+)
+def test_a_copy_shader_must_keep_the_streams_apart(wrong, cause):
+    text, chip = geometry("MOV OUT[0], IN[0][0]\nEMIT IMM[0].yyyy"), TARGETS["evergreen"]
+    key = {"stream_output": "0.xy:1:0:1"}
+    copy = compiled(text, copy_shader=1, **key)
+    assembly = decode(copy.code, chip)
+    [write] = [cf for cf in assembly.cf if cf.op.name == "MEM_STREAM1_BUF1"]
+    write.op, write.fields = CF_OPS[wrong], {}
+    damaged = Binary(assemble(assembly, chip), copy.binding, {})
+    assert cause in verify(parse(text)[0], compiled(text), chip, ShaderKey(**key), damaged).detail
 
 
 def compute(declarations, body):

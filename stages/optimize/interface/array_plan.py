@@ -56,7 +56,7 @@ class ArrayPlan:
         self.scratch_bases: dict[int, int] = {}  # by array; the rest are in GPRs
         self.scratch = 0
         self.free = [rows] * 4  # in each channel
-        for array in sorted(_survey(code), key=_size):
+        for array in sorted(_survey(code), key=Array.size):
             self.place(array)
 
     def place(self, array: Array) -> None:
@@ -73,10 +73,6 @@ class ArrayPlan:
         else:
             self.scratch_bases[array.number] = self.scratch
             self.scratch += array.length
-
-
-def _size(array: Array) -> int:
-    return array.size()
 
 
 def _survey(code: list[Instr]) -> list[Array]:

@@ -11,11 +11,12 @@ from slotwise.stages.optimize.interface.arrays import expand_arrays
 from slotwise.stages.optimize.interface.constants import Constants
 from slotwise.stages.optimize.interface.data_shares import DataShares
 from slotwise.stages.optimize.interface.derivatives import Derivatives
-from slotwise.stages.optimize.interface.exports import PixelExports
+from slotwise.stages.optimize.interface.exports import Outputs
 from slotwise.stages.optimize.interface.fragment_inputs import FragmentInputs
 from slotwise.stages.optimize.interface.geometry import CopyShader, Geometry, RingOutputs
 from slotwise.stages.optimize.interface.kernel import KernelMemory
 from slotwise.stages.optimize.interface.memory import MEMORY_OPS, Memory
+from slotwise.stages.optimize.interface.pixel_exports import PixelExports
 from slotwise.stages.optimize.interface.system_values import SystemValues
 from slotwise.stages.optimize.interface.textures import Textures
 from slotwise.stages.optimize.interface.vertex_exports import VertexExports
@@ -70,26 +71,25 @@ def _start_binding(shader: Shader, used: set[Op]) -> None:
     if shader.stage == "FS":
         binding["uses_kill"] = core.KILL in used
     for name, field in _PASSED_ON.items():
-        if name in shader.properties:
-            binding[field] = shader.properties[name]
+        value = shader.properties.get(name)
+        if value is not None:
+            binding[field] = int(value) if value.isdecimal() else value
+    if "kernel" in binding:
+        binding["nlds_dw"] = binding["kernel"]["local_bytes"] // 4
 
 
 def _expand_outputs(shader: Shader, context: Context) -> None:
+    outputs: Outputs
     if shader.stage == "FS":
-        pixel = PixelExports(shader, context)
-        pixel.sweep()
-        pixel.export_all()
+        outputs = PixelExports(shader, context)
     elif shader.stage == "GS":
-        Geometry(shader, context).sweep()
-    elif shader.stage == "VS" and context.key.as_es:
-        ring = RingOutputs(shader, context)
-        ring.sweep()
-        ring.export_all()
-    elif shader.stage == "VS":
-        vertex = VertexExports(shader, context)
-        vertex.sweep()
-        vertex.capture(None)
-        vertex.export_all()
+        outputs = Geometry(shader, context)
+    elif context.key.as_es:
+        outputs = RingOutputs(shader, context)
+    else:
+        outputs = VertexExports(shader, context)
+    outputs.sweep()
+    outputs.export_all()
 
 
 def expand_interface(shader: Shader, context: Context) -> bool:
@@ -102,7 +102,8 @@ def expand_interface(shader: Shader, context: Context) -> bool:
     if not used.isdisjoint(MEMORY_OPS) or deref.BARRIER in used:
         remove_dead_code(shader, context)  # for `uses`: an atomic that nothing reads is cheaper
         DataShares(shader, context).sweep()
-    _expand_outputs(shader, context)
+    if shader.stage != "CS":
+        _expand_outputs(shader, context)
     if not used.isdisjoint(MEMORY_OPS):
         (KernelMemory if "kernel" in shader.binding else Memory)(shader, context).sweep()
     if lowered.ARRAY_LOAD in used or lowered.ARRAY_STORE in used or shader.stage == "GS":

@@ -1,5 +1,7 @@
 """Reads a fragment shader's inputs and system values (D11 to D17)."""
 
+from typing import Final
+
 from slotwise.artifacts.bits import ONE
 from slotwise.artifacts.ssa.ops import alu, lowered, machine
 from slotwise.artifacts.ssa.ops.core import CONST, EXTRACT
@@ -16,6 +18,8 @@ from slotwise.stages.optimize.interface.fragment_layout import (
     sampling_of,
 )
 from slotwise.stages.target.driver import DRIVER_BUFFER, FRAGMENT_CHANNELS
+
+_MOST_SAMPLES: Final = 8
 
 
 class FragmentInputs(Expander):
@@ -92,7 +96,7 @@ class FragmentInputs(Expander):
     def sample_position(self, sample: Instr, channel: int) -> Instr:
         """From the pixel's corner in x and y, from its centre in z and w (D24)."""
         if sample.op is CONST:
-            return self.driver_constant(sample.attrs[0] % 16, channel)
+            return self.driver_constant(sample.attrs[0] % _MOST_SAMPLES, channel)
         fetched = self.vertex_fetch(machine.FETCH, DRIVER_BUFFER, sample, FLOAT_VECTORS)
         return self.component(fetched, channel)
 

@@ -1,9 +1,11 @@
 """The rings before and after a geometry shader, and its copy shader (Y1 to Y4)."""
 
+import re
 from typing import Final
 
+from slotwise.artifacts.program.vocabulary import STREAMS
 from slotwise.artifacts.ssa.ops import alu, deref, lowered, machine
-from slotwise.artifacts.ssa.ops.core import CONST, depth_change
+from slotwise.artifacts.ssa.ops.core import CONST, ELSE, ENDIF, IF, depth_change
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.context import Context
 from slotwise.stages.optimize.interface.expander import (
@@ -14,12 +16,11 @@ from slotwise.stages.optimize.interface.expander import (
     split_constant,
 )
 from slotwise.stages.optimize.interface.exports import Outputs, written_mask
-from slotwise.stages.optimize.interface.semantics import describe, numeric_property
+from slotwise.stages.optimize.interface.semantics import can_be_passed, describe, numeric_property
 from slotwise.stages.optimize.interface.vertex_exports import VertexExports
 from slotwise.stages.target.cf_ops import INDEXED, UNBOUNDED
 from slotwise.stages.target.chips import R600
 from slotwise.stages.target.driver import RING_BUFFER, STREAM_SHIFT, SYSTEM_VALUES, VERTEX_OFFSETS
-from slotwise.stages.target.limits import VERTEX_STREAMS
 
 _DIRECT_SLOTS: Final = 2048  # the vec4s that ARRAY_BASE reaches
 _STRIP_TURN: Final = 4  # how far on the hardware puts the vertices of a strip's odd triangles
@@ -43,7 +44,8 @@ def _write_ring(
 
 
 def _streams(code: list[Instr]) -> list[int]:
-    return sorted({instr.attrs[0] for instr in code if instr.op is deref.EMIT_VERTEX})
+    """Stream 0, and any other that gets a vertex."""
+    return sorted({0} | {instr.attrs[0] for instr in code if instr.op is deref.EMIT_VERTEX})
 
 
 class RingOutputs(Outputs):
@@ -51,13 +53,19 @@ class RingOutputs(Outputs):
 
     def export_all(self) -> None:
         names = [f"{v.semantic}[{v.semantic_index}]" for v in self.variables]
-        wanted = [name.strip().upper() for name in self.key.ring_layout.split(",") if name.strip()]
-        layout = [name if "[" in name else f"{name}[0]" for name in wanted] or names
+        wanted = self.key.ring_layout.upper().replace(",", " ").split()
+        layout = [self.in_full(name) for name in wanted] or names
         for variable, name in zip(self.variables, names, strict=True):
             if name in layout:
                 _write_ring(self, 0, layout.index(name), self.values(variable), None)
                 self.bind(variable, "ring", layout.index(name))
         self.binding["vs_as_es"] = True
+
+    def in_full(self, name: str) -> str:
+        match = re.fullmatch(r"(\w+)(?:\[(\d{1,3})\])?", name)
+        if match is None or not can_be_passed(match[1]):
+            self.refuse(f"ring_layout `{name}` is no input, as POSITION or GENERIC[3] would be")
+        return f"{match[1]}[{int(match[2] or 0)}]"
 
 
 class Geometry(Outputs):
@@ -74,14 +82,14 @@ class Geometry(Outputs):
         ]
         self.binding["ring_item_sizes"] = [16 * len(in_ring), 0, 0, 0]
         reads_id = any(v.semantic == "PRIM_ID" for v in shader.variables)
-        self.binding["gs_prim_id_input"] = reads_id or self.key.adjacency_strip
-        if self.key.adjacency_strip and any(v.shape.length != len(VERTEX_OFFSETS) for v in in_ring):
-            self.refuse("adjacency_strip needs the input primitive TRIANGLES_ADJACENCY")
+        has_adjacency = shader.properties.get("GS_INPUT_PRIMITIVE") == "TRIANGLES_ADJACENCY"
+        self.turns_vertices = self.key.adjacency_strip and has_adjacency
+        self.binding["gs_prim_id_input"] = reads_id or self.turns_vertices
         self.binding["gs_max_out_vertices"] = numeric_property(shader, "GS_MAX_OUTPUT_VERTICES")
         self.binding["gs_invocations"] = numeric_property(shader, "GS_INVOCATIONS", 1)
         for slot, variable in enumerate(self.variables):
             self.bind(variable, "ring", slot)
-        self.filled = [0] * VERTEX_STREAMS  # each stream's slots so far, if that is known
+        self.filled = [0] * STREAMS  # each stream's slots so far, if that is known
         self.counters = -1  # else the array that counts them, a channel for each stream
         if not self.emits_in_line():
             self.start_counters()
@@ -104,7 +112,7 @@ class Geometry(Outputs):
         accesses = (lowered.ARRAY_LOAD, lowered.ARRAY_STORE)
         self.counters = max([0] + [i.attrs[0] + 1 for i in self.source if i.op in accesses])
         zero = self.constant(0)
-        for stream in range(VERTEX_STREAMS):
+        for stream in range(STREAMS):
             self.emit(lowered.ARRAY_STORE, [zero, zero], (self.counters, 1, stream))
 
     def expand(self, instr: Instr) -> Instr | None:
@@ -161,7 +169,7 @@ class Geometry(Outputs):
 
     def offset_of(self, vertex: int) -> Instr:
         straight = self.preloaded(*VERTEX_OFFSETS[vertex % len(VERTEX_OFFSETS)])
-        if not self.key.adjacency_strip:
+        if not self.turns_vertices:
             return straight
         turned = self.preloaded(*VERTEX_OFFSETS[(vertex + _STRIP_TURN) % len(VERTEX_OFFSETS)])
         parity = self.emit(alu.AND, [self.primitive_id(), self.constant(1)])
@@ -175,24 +183,33 @@ class CopyShader(VertexExports):
     def export_all(self) -> None:
         streams = _streams(self.source)
         index = self.preloaded(0, 0)
-        stream: Instr | None = None
-        if any(streams):
+        if streams == [0]:
+            self.read_vertex(index)
+            super().export_all()
+        else:
             self.require_evergreen("vertex streams but the first")
-            stream = self.emit(alu.USHR, [index, self.constant(STREAM_SHIFT)])
-            index = self.emit(alu.AND, [index, self.constant((1 << STREAM_SHIFT) - 1)])
-        stored = {i.attrs for i in self.source if i.op is lowered.OUTPUT}
+            self.read_vertex(self.emit(alu.AND, [index, self.constant((1 << STREAM_SHIFT) - 1)]))
+            arriving = self.emit(alu.USHR, [index, self.constant(STREAM_SHIFT)])
+            for stream in reversed(streams):
+                self.emit(IF, [self.emit(alu.IEQ, [arriving, self.constant(stream)])])
+                if stream:
+                    self.capture(stream)
+                else:
+                    super().export_all()  # only stream 0 is rasterised
+                self.emit(ELSE, [])
+                self.emit(ENDIF, [])
+        size = 16 * len(self.variables)
+        sizes = [size if stream in streams else 0 for stream in range(STREAMS)]
+        self.binding["ring_item_sizes"] = sizes
+        self.shader.variables = self.variables
+        self.binding["min_gprs"] = 1
+        self.binding["copy_shader"] = True
+        self.binding["stage"] = self.shader.stage = "VS"
+
+    def read_vertex(self, index: Instr) -> None:
+        stored = {instr.attrs for instr in self.source if instr.op is lowered.OUTPUT}
         for slot, variable in enumerate(self.variables):
             fetched = _read_ring(self, index, slot)
             for channel in range(4):
                 if (variable.location, channel) in stored:
                     self.written[4 * variable.location + channel] = self.component(fetched, channel)
-        self.capture(stream)
-        super().export_all()
-        size = 16 * len(self.variables)
-        self.binding["ring_item_sizes"] = [
-            size if stream == 0 or stream in streams else 0 for stream in range(VERTEX_STREAMS)
-        ]
-        self.shader.variables = self.variables
-        self.binding["min_gprs"] = 1
-        self.binding["copy_shader"] = True
-        self.binding["stage"] = self.shader.stage = "VS"

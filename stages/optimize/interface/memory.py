@@ -77,7 +77,7 @@ class Memory(Resources):
             self.unacknowledged = False
 
     def rat(
-        self, name: str, unit: Unit, data: list[Instr], address: list[Instr], mask: int
+        self, name: str, unit: Unit, data: list[Instr], address: list[Instr], mask: int = 0b1111
     ) -> None:
         fields = [
             ("rat_id", self.rat_base + unit.number),
@@ -121,7 +121,7 @@ class Memory(Resources):
         if instr.uses or name not in RAT_OPS:
             name += "_RTN"
             data[1] = self.return_address()
-        self.rat(name, unit, data, address, 15)
+        self.rat(name, unit, data, address)
         return self.component(self.returned(unit), 0) if instr.uses else None
 
     def buffer(self, instr: Instr, unit: Unit) -> Instr | None:
@@ -135,7 +135,7 @@ class Memory(Resources):
         for channel in range(4):
             if instr.attrs[0] >> channel & 1:
                 data = [instr.args[2 + channel]] + [self.undefined()] * 3
-                self.rat("STORE_TYPED", unit, data, [self.plus(word, channel)], 1)
+                self.rat("STORE_TYPED", unit, data, [self.plus(word, channel)], 0b0001)
         return None
 
     def load(self, unit: Unit, address: Instr, mask: int) -> Instr:
@@ -167,11 +167,11 @@ class Memory(Resources):
         if instr.op is deref.IMAGE_ATOMIC:
             return self.atomic(instr, unit, address)
         if instr.op is deref.IMAGE_STORE:
-            self.rat("STORE_TYPED", unit, instr.args[4:], address, 15)
+            self.rat("STORE_TYPED", unit, instr.args[4:], address)
             return None
         self.wait()
         unused = self.undefined()
-        self.rat("NOP_RTN", unit, [unused, self.return_address(), unused, unused], address, 15)
+        self.rat("NOP_RTN", unit, [unused, self.return_address(), unused, unused], address)
         return self.returned(unit)
 
     def image_size(self, unit: Unit, target: Target) -> Instr:

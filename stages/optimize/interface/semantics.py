@@ -9,7 +9,9 @@ Entry = dict[str, Any]  # one of the binding's inputs or outputs
 ADDED: Final = -1  # the register of an entry that the source does not declare
 
 _UNLINKED: Final = ("POSITION", "PSIZE", "EDGEFLAG", "FACE", "SAMPLEMASK", "SAMPLEID")
-# TGSI's numbers for the semantics that can pass from one stage to the next.
+_FIRST_IDS: Final = {"TEXCOORD": 1, "GENERIC": 10}
+_LAST_IDS: Final = {"TEXCOORD": 9, "GENERIC": 0xFF}
+# TGSI's numbers for the other semantics that can pass from one stage to the next.
 _NUMBERS: Final = {
     "COLOR": 1,
     "BCOLOR": 2,
@@ -24,14 +26,16 @@ _NUMBERS: Final = {
 }
 
 
+def can_be_passed(semantic: str) -> bool:
+    return semantic in _UNLINKED or semantic in _NUMBERS or semantic in _FIRST_IDS
+
+
 def link_id(semantic: str, index: int) -> int:
     """The `spi_sid` by which an output finds its input; 0 if it is no parameter (D4)."""
     if semantic in _UNLINKED:
         return 0
-    if semantic == "GENERIC" and index + 10 <= 0xFF:
-        return index + 10
-    if semantic == "TEXCOORD" and index < 9:
-        return index + 1
+    if semantic in _FIRST_IDS and _FIRST_IDS[semantic] + index <= _LAST_IDS[semantic]:
+        return _FIRST_IDS[semantic] + index
     if semantic in _NUMBERS and index < 8:
         return (128 | _NUMBERS[semantic] << 3 | index) + 1
     raise ShaderError(f"the driver cannot pass {semantic}[{index}] from one stage to the next")
@@ -42,9 +46,4 @@ def describe(register: int, semantic: str, semantic_index: int) -> Entry:
 
 
 def numeric_property(shader: Shader, name: str, default: int = 0) -> int:
-    value = shader.properties.get(name)
-    if value is None:
-        return default
-    if not value.isdecimal() or len(value) > 9:
-        raise ShaderError(f"property {name} must be a number, not {value}")
-    return int(value)
+    return int(shader.properties.get(name, default))

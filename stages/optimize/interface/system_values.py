@@ -3,6 +3,7 @@
 from math import prod
 from typing import Final
 
+from slotwise.artifacts.program.vocabulary import BLOCK_SIZES
 from slotwise.artifacts.ssa.ops.lowered import INPUT, SYSTEM
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.context import Context
@@ -32,8 +33,7 @@ class SystemValues(Expander):
     def bind_block_size(self) -> None:
         """A side of 0 is not fixed: the driver gives it at each dispatch."""
         self.require_evergreen("compute shaders")
-        sides = ("WIDTH", "HEIGHT", "DEPTH")
-        self.block_size = [numeric_property(self.shader, f"CS_FIXED_BLOCK_{s}") for s in sides]
+        self.block_size = [numeric_property(self.shader, name) for name in BLOCK_SIZES]
         threads = prod([max(side, 1) for side in self.block_size])
         if threads > WORK_GROUP_THREADS:
             self.refuse(f"a work group has at most {WORK_GROUP_THREADS} threads, not {threads}")

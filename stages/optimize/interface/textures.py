@@ -21,6 +21,7 @@ _SUFFIXES: Final[dict[Op, str]] = {
     deref.SAMPLE_GRAD: "_G",
 }
 _QUERIES: Final = (deref.QUERY_SIZE, deref.QUERY_SAMPLES)
+_OFFSETS: Final = range(-8, 8)  # in five bits, as half texels (T10)
 _SAMPLERS: Final = 18
 _VIEWS: Final = 32
 
@@ -146,7 +147,7 @@ class Textures(Resources):
         """Says whether the instruction's own fields can hold the offsets."""
         offsets = [0, 0, 0]
         for axis, offset in enumerate(lookup.per_axis(deref.OFFSETS)):
-            if offset.op is CONST and -8 <= to_signed(offset.attrs[0]) <= 7:
+            if offset.op is CONST and to_signed(offset.attrs[0]) in _OFFSETS:
                 offsets[axis] = to_signed(offset.attrs[0])
             elif offset.op is not UNDEF:
                 return False
@@ -169,7 +170,7 @@ class Textures(Resources):
         if not target.shadow:
             return self.fetch(lookup, f"SAMPLE{suffix}", sources)
         reference = lookup.args[deref.REFERENCE]
-        if has_level and target.axes + target.layered < 3:
+        if has_level and target.axes + target.layered < 3:  # so z is free for the reference
             if target.layered:
                 sources[1] = sources[2]
                 lookup.normalised[1:3] = [0, 1]

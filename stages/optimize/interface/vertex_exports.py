@@ -1,16 +1,15 @@
-"""The exports and stream output of whichever shader runs as the hardware's vertex stage."""
+"""The exports of whichever shader runs as the hardware's vertex stage."""
 
-import re
 from typing import Final
 
 from slotwise.artifacts.bits import ONE
 from slotwise.artifacts.ssa.ops import alu
-from slotwise.artifacts.ssa.ops.core import ELSE, ENDIF, IF
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.artifacts.ssa.variable import VEC4, Variable
-from slotwise.stages.optimize.interface.exports import Outputs, written_mask
-from slotwise.stages.optimize.interface.semantics import ADDED, Entry, link_id, numeric_property
-from slotwise.stages.target.cf_ops import MISC_BASE, PARAMETER, POSITION, POSITION_BASE, UNBOUNDED
+from slotwise.stages.optimize.interface.exports import written_mask
+from slotwise.stages.optimize.interface.semantics import ADDED, link_id, numeric_property
+from slotwise.stages.optimize.interface.stream_output import StreamOutput
+from slotwise.stages.target.cf_ops import MISC_BASE, PARAMETER, POSITION, POSITION_BASE
 from slotwise.stages.target.driver import VERTEX_PRIMITIVE_ID
 from slotwise.stages.target.limits import CLIP_PLANES, PARAMETERS
 
@@ -21,11 +20,11 @@ _MISC: Final = {
     "LAYER": (2, "vs_out_layer"),
     "VIEWPORT_INDEX": (3, "vs_out_viewport"),
 }
-_CAPTURE: Final = r"(\d{1,2})\.(xy?|xyzw?|yz?|yzw|zw?|w):([0-3]):(\d{1,3})(?::([0-3]))?"
 
 
-class VertexExports(Outputs):
+class VertexExports(StreamOutput):
     def export_all(self) -> None:
+        self.capture(0)
         positions = self.with_semantic("POSITION")
         if len(positions) > 1:
             self.refuse("two outputs are POSITION")
@@ -138,59 +137,6 @@ class VertexExports(Outputs):
         values = [self.preloaded(*VERTEX_PRIMITIVE_ID)] + [self.constant(0)] * 3
         self.written.update(enumerate(values, 4 * ADDED))
         return [added]
-
-    def capture(self, vertex_stream: Instr | None) -> None:
-        """Stream output (X13). `vertex_stream` is absent where every vertex is in stream 0."""
-        captures = [self.parse_capture(text) for text in self.key.stream_output.split(",") if text]
-        enabled = 0
-        for stream in sorted({each["stream"] for each in captures}):
-            if vertex_stream is None and stream:
-                continue
-            if vertex_stream is not None:
-                self.emit(IF, [self.emit(alu.IEQ, [vertex_stream, self.constant(stream)])])
-            for each in captures:
-                if each["stream"] == stream:
-                    self.write_capture(each)
-                    enabled |= 1 << 4 * stream + each["buffer"]
-            if vertex_stream is not None:
-                self.emit(ELSE, [])
-                self.emit(ENDIF, [])
-        if captures:
-            self.binding["stream_output"] = captures
-            self.binding["enabled_stream_buffers_mask"] = enabled
-
-    def parse_capture(self, text: str) -> Entry:
-        match = re.fullmatch(_CAPTURE, text.strip().lower())
-        if match is None:
-            self.refuse(f"stream_output `{text}` is not REGISTER.CHANNELS:BUFFER:OFFSET[:STREAM]")
-        if int(match.group(1)) not in [variable.location for variable in self.variables]:
-            self.refuse(f"stream_output `{text}` names no output of this shader")
-        return {
-            "index": int(match.group(1)),
-            "first": "xyzw".index(match.group(2)),
-            "count": len(match.group(2)),
-            "buffer": int(match.group(3)),
-            "offset": int(match.group(4)),
-            "stream": int(match.group(5) or 0),
-        }
-
-    def write_capture(self, capture: Entry) -> None:
-        variable = next(v for v in self.variables if v.location == capture["index"])
-        first, count = capture["first"], capture["count"]
-        # The channels stay where they are unless that would put x before the vertex's start.
-        start = first if first <= capture["offset"] else 0
-        values = self.nothing()
-        values[start : start + count] = self.values(variable)[first : first + count]
-        name = f"MEM_STREAM{capture['buffer']}"
-        if self.is_evergreen:
-            name = f"MEM_STREAM{capture['stream']}_BUF{capture['buffer']}"
-        fields = [
-            ("array_base", capture["offset"] - start),
-            ("array_size", UNBOUNDED),
-            ("elem_size", 3 if count == 3 else count - 1),
-            ("comp_mask", (1 << count) - 1 << start),
-        ]
-        self.cf(name, values, fields)
 
 
 def _link(variable: Variable) -> int:
