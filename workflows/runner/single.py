@@ -26,7 +26,8 @@ def compile_file(source: bytes, name: str, options: Options, until: str) -> list
     from slotwise.workflows.runner.warm import run_warm
 
     job = Job(source, os.path.splitext(name)[1], until)
-    answers = run_warm(job, options, [plugin.outside_sources for plugin in pipeline.tools.named])
+    code = [(plugin.outside_sources, plugin.versions) for plugin in pipeline.tools.named]
+    answers = run_warm(job, options, code)
     results = []
     for a in answers:
         artifact = Artifact.from_bytes(a.artifact) if a.status == OK else None

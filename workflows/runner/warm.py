@@ -12,8 +12,8 @@ from slotwise.workflows.runner.supervisor import Supervisor
 _RESTING: Final[dict[str, Supervisor]] = {}  # by all that went into its start
 
 
-def run_warm(job: Job, options: Options, plugin_sources: object) -> list[Answer]:
-    start = repr((options, plugin_sources, os.getcwd(), os.environ, sys.path))
+def run_warm(job: Job, options: Options, plugin_code: object) -> list[Answer]:
+    start = repr((options, plugin_code, os.getcwd(), os.environ, sys.path))
     supervisor = _RESTING.pop(start, None) or Supervisor(options)
     try:
         [answers] = supervisor.run([job])
