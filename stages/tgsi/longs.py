@@ -1,4 +1,4 @@
-"""Meanings of the 64-bit integer opcodes, in 32-bit operations. A value is [low, high].
+"""64-bit integers in 32-bit operations, for TGSI and for LLVM IR. A value is [low, high].
 
 A 32-bit operand or result is a list of one.
 """
@@ -15,14 +15,14 @@ def add(s: Scalars[V], a: list[V], b: list[V]) -> list[V]:
     return [low, s.binary(alu.ISUB, s.binary(alu.IADD, a[1], b[1]), carry)]
 
 
-def _subtract(s: Scalars[V], a: list[V], b: list[V]) -> list[V]:
+def subtract(s: Scalars[V], a: list[V], b: list[V]) -> list[V]:
     borrow = s.binary(alu.ULT, a[0], b[0])
     high = s.binary(alu.IADD, s.binary(alu.ISUB, a[1], b[1]), borrow)
     return [s.binary(alu.ISUB, a[0], b[0]), high]
 
 
 def negate(s: Scalars[V], a: list[V]) -> list[V]:
-    return _subtract(s, [s.integer(0)] * 2, a)
+    return subtract(s, [s.integer(0)] * 2, a)
 
 
 def _with_sign_of(s: Scalars[V], word: V, a: list[V]) -> list[V]:
@@ -118,15 +118,19 @@ def unsigned_shift_right(s: Scalars[V], a: list[V], count: list[V]) -> list[V]:
 
 def _long_division(s: Scalars[V], a: list[V], b: list[V]) -> tuple[list[V], list[V]]:
     """A bit at a time. The dividend shifts out at the top as the quotient shifts in below."""
-    rest = [s.integer(0)] * 2
-    for _ in range(64):
+
+    def step(state: list[V]) -> list[V]:
+        quotient, rest = state[:2], state[2:]
         doubled = add(s, rest, rest)
-        rest = [s.binary(alu.OR, doubled[0], s.with_integer(alu.USHR, a[1], 31)), doubled[1]]
+        top = s.with_integer(alu.USHR, quotient[1], 31)
+        rest = [s.binary(alu.OR, doubled[0], top), doubled[1]]
         fits = unsigned_at_least(s, rest, b)[0]
-        rest = s.select_pair(fits, _subtract(s, rest, b), rest)
-        doubled = add(s, a, a)
-        a = [s.binary(alu.ISUB, doubled[0], fits), doubled[1]]
-    return a, rest
+        rest = s.select_pair(fits, subtract(s, rest, b), rest)
+        doubled = add(s, quotient, quotient)
+        return [s.binary(alu.ISUB, doubled[0], fits), doubled[1], *rest]
+
+    final = s.repeat(64, step, a + [s.integer(0)] * 2)
+    return final[:2], final[2:]
 
 
 def unsigned_divide(s: Scalars[V], a: list[V], b: list[V]) -> list[V]:

@@ -1,5 +1,6 @@
 """The abstract machine that meanings are written against."""
 
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from mypy_extensions import mypyc_attr
@@ -30,6 +31,12 @@ class Scalars(Generic[V]):
     def apply_wide(self, op: Op, args: list[V]) -> list[V]:
         """For an operation whose result is a tuple."""
         raise NotImplementedError
+
+    def repeat(self, times: int, step: Callable[[list[V]], list[V]], state: list[V]) -> list[V]:
+        """A subclass may make a loop of it."""
+        for _ in range(times):
+            state = step(state)
+        return state
 
     def unary(self, op: Op, a: V) -> V:
         return self.apply(op, [a])

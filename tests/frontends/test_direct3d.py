@@ -363,6 +363,24 @@ def test_errors_name_line_column_and_cause(text, column, cause):
     assert (raised.value.line, raised.value.column) == (2, column)
 
 
+@pytest.mark.parametrize(
+    ("above", "cause"),
+    [
+        ("#ifdef A | #define X c0 | #else | #define X c1 | #endif", "a conditional decides what x"),
+        ("#define X c0 | #if A | #undef X | #define X c1 | #endif", "a conditional decides what x"),
+        ('; names | #include "names.h"', "needs the directive of line 2, run the file through"),
+    ],
+)
+def test_what_needs_a_preprocessor_says_so(above, cause):
+    with pytest.raises(ShaderError, match=cause):
+        program(f"{above} | vs_2_0 | mov oPos, X")
+
+
+def test_directives_above_a_listing_that_decide_nothing_are_passed_over():
+    above = '#include "a.fxh" | #ifndef X | #define X c3 | #endif | #undef X | #define X c2'
+    assert_gives(program(f"{above} | vs_2_0 | mov oPos, X"), CONSTANTS[0, 2], constants=CONSTANTS)
+
+
 def test_macros_cannot_explode():
     macros = [f"#define m{n + 1} m{n} m{n}" for n in range(60)]
     with pytest.raises(ShaderError, match="characters long"):

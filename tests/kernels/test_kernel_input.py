@@ -134,6 +134,17 @@ def test_libclcs_mathematics(name):
     np.testing.assert_allclose(x, expected, rtol=1e-6)
 
 
+@pytest.mark.parametrize("kind", ["int", "uint"])
+def test_built_in_limits_of_vectors_keep_their_sign(kind):
+    source = f"""kernel void k(global {kind}2 *x) {{
+        x[2] = min(x[0], x[1]); x[3] = max(x[0], x[1].y); x[4] = clamp(x[0], x[1], x[1] + 2);
+    }}"""
+    x = np.int32([[-1, 3], [5, 4], [0, 0], [0, 0], [0, 0]]).astype(f"{kind}32")
+    expected = [np.minimum(x[0], x[1]), np.maximum(x[0], x[1, 1]), np.clip(x[0], x[1], x[1] + 2)]
+    launch(interpreted(clang(source, "-S")), [1], [1], x)
+    np.testing.assert_array_equal(x[2:], expected)
+
+
 def test_verify_compares_every_example():
     command = [sys.executable, "-m", "slotwise.workflows", "verify", str(SOURCES), "--jobs", "1"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -6,6 +6,7 @@ from typing import Final
 
 from slotwise.artifacts import limits
 from slotwise.artifacts.program.program import Declaration, Operand
+from slotwise.artifacts.program.vocabulary import BLOCK_SIZES
 from slotwise.stages.parse.d3d.registers10 import Name, Registers10
 from slotwise.stages.parse.d3d.translator import channels_of
 from slotwise.stages.parse.spelling import unknown
@@ -61,7 +62,6 @@ _TOPOLOGIES: Final = {
     "linestrip": "LINE_STRIP",
     "trianglestrip": "TRIANGLE_STRIP",
 }
-_BLOCK: Final = ("CS_FIXED_BLOCK_WIDTH", "CS_FIXED_BLOCK_HEIGHT", "CS_FIXED_BLOCK_DEPTH")
 _ROW: Final = re.compile(r"\{([^{}]*)\}")
 _MEMBERS: Final = re.compile(r"(f[tp])([0-9]{1,9})(?:\[[0-9]+\]){0,2}\s*=\s*\{([^{}]*)\}")
 _MOST_DISTANCES: Final = 8
@@ -89,9 +89,8 @@ def _input(t: Registers10) -> None:
     if t.stage == "CS":
         _thread_input(t, register, system)
     elif _SYSTEM_INPUTS.get(system, ("",))[0] == t.stage:
-        t.on_entry(
-            "MOV", register, channel_of(t.varying("SV", _SYSTEM_INPUTS[system][1], 0, 15), 0)
-        )
+        value = t.varying("SV", _SYSTEM_INPUTS[system][1], 0, 15)
+        t.on_entry("MOV", register, channel_of(value, 0))
     elif t.stage == "VS" and not system:
         t.on_entry("MOV", register, t.fixed(Declaration("IN", name.number, name.number)))
     elif t.stage == "FS":
@@ -103,13 +102,9 @@ def _input(t: Registers10) -> None:
 def _pixel_input(
     t: Registers10, register: Operand, number: int, system: str, words: list[str]
 ) -> None:
-    mode = (
-        "CONSTANT"
-        if "constant" in words
-        else "LINEAR"
-        if "noperspective" in words
-        else "PERSPECTIVE"
-    )
+    mode = "LINEAR" if "noperspective" in words else "PERSPECTIVE"
+    if "constant" in words:
+        mode = "CONSTANT"
     mode += " CENTROID" if "centroid" in words else " SAMPLE" if "sample" in words else ""
     if system == "position":
         position = t.varying("SV", "POSITION", 0, 15)
@@ -282,7 +277,7 @@ def _stream(t: Registers10) -> None:
 
 def _thread_group(t: Registers10) -> None:
     t.expect_stage("CS")
-    for axis, name in enumerate(_BLOCK):
+    for axis, name in enumerate(BLOCK_SIZES):
         t.program.properties[name] = str(max(t.integer(t.text(axis)), 0))
 
 

@@ -24,6 +24,7 @@ _BRACKET: Final = re.compile(r"[(){}]")
 _DIRECTIVE: Final = re.compile(r"\s*+#\s*+(\w*+)\s*+(\w*+)(.*)")
 _WORD: Final = re.compile(r"\b[a-z_]\w*+")
 _LONGEST_LINE: Final = 1000
+PREPROCESS: Final = "run the file through a preprocessor first, such as cpp -P"
 _TABLE: Final = "dcl_immediateconstantbuffer"
 
 
@@ -41,11 +42,12 @@ class Statement:
 
 
 class Listing:
-    def __init__(self, version: re.Match[str], line: int) -> None:
+    def __init__(self, version: re.Match[str], line: int, unread: int) -> None:
         self.kind = version[1]
         self.model = (int(version[2]), int(version[3]) if version[3].isdigit() else 0)
         self.name = f"{version[1]}_{version[2]}_{version[3]}"
         self.line = line
+        self.unread = unread  # the line of a directive above it that was passed over, or 0
         self.statements: list[Statement] = []
 
 
@@ -95,6 +97,9 @@ class _Reader:
         self.listings: list[Listing] = []
         self.current: Listing | None = None
         self.macros: dict[str, str] = {}
+        self.doubtful: set[str] = set()  # macros whose meaning a conditional decides
+        self.conditionals = 0  # that are open
+        self.unread = 0
         self.table: list[str] = []  # the lines so far of an immediate constant buffer
         self.braces = 0
         self.line = 0
@@ -104,7 +109,7 @@ class _Reader:
             self.directive(directive[1], directive[2], directive[3])
         elif ("s_" in text or "s." in text) and (version := _VERSION.search(text)):
             self.finish_table()
-            self.current = Listing(version, self.line)
+            self.current = Listing(version, self.line, self.unread)
             self.listings.append(self.current)
         elif self.current is not None:
             self.body(self.current, text)
@@ -132,15 +137,22 @@ class _Reader:
             raise ShaderError("the immediate constant buffer is never closed", self.line)
 
     def directive(self, name: str, subject: str, rest: str) -> None:
+        if name in ("define", "undef") and self.conditionals and subject in self.macros:
+            self.doubtful.add(subject)
         if name == "define" and subject and not rest.startswith("("):
             self.macros[subject] = self.expand(rest.strip())
         elif name == "undef":
             self.macros.pop(subject, None)
         elif name == "endif":  # fxc's C headers keep the listing in `#if 0`
             self.current = None
+            self.conditionals = max(self.conditionals - 1, 0)
         elif self.current is not None and name not in ("line", "pragma"):
-            cause = f"this #{name[:20]} is not supported; run the file through a preprocessor"
-            raise ShaderError(cause, self.line, 1)
+            what = "#define with parameters" if name == "define" else f"#{name[:20]}"
+            raise ShaderError(f"{what} is not supported; {PREPROCESS}", self.line, 1)
+        elif name.startswith("if"):
+            self.conditionals += 1
+        elif name in ("include", "define"):  # an effect's own, which its listings may not need
+            self.unread = self.unread or self.line
 
     def expand(self, text: str) -> str:
         if self.macros and len(text) <= _LONGEST_LINE:
@@ -150,6 +162,9 @@ class _Reader:
         return text
 
     def replacement(self, word: re.Match[str]) -> str:
+        if word[0] in self.doubtful:
+            cause = f"a conditional decides what {word[0][:30]} means; {PREPROCESS}"
+            raise ShaderError(cause, self.line, word.start() + 1)
         return self.macros.get(word[0], word[0])
 
 

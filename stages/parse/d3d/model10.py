@@ -8,14 +8,16 @@ from slotwise.stages.parse.d3d import arithmetic10, declarations10, resources10
 from slotwise.stages.parse.d3d.listing import Listing
 from slotwise.stages.parse.d3d.registers10 import Registers10
 from slotwise.stages.parse.d3d.resources10 import Handler
-from slotwise.stages.parse.d3d.translator import address_of
+from slotwise.stages.parse.d3d.translator import SHARED_HANDLERS, address_of
 from slotwise.stages.parse.spelling import unknown
 from slotwise.stages.parse.writer import channel_of
 
 _DECORATIONS: Final = re.compile(r"_(?:sat|aoffimmi|indexable)(?=_|$)")
 _OPENERS: Final = {"loop": "BGNLOOP", "switch": "SWITCH"}
+# The kinds of a memory barrier: all four memories, and perhaps only within the group.
 _EVERY_MEMORY: Final = 15
-_GROUP_MEMORY: Final = 31
+_GROUP_MEMORY: Final = _EVERY_MEMORY | 16
+_LAST_INTERFACE: Final = 255  # that an index may reach
 
 
 def _if(t: Registers10, name: str) -> None:
@@ -23,10 +25,6 @@ def _if(t: Registers10, name: str) -> None:
     t.do("UIF", test if name.endswith("_nz") else t.value("USEQ", test, t.integers(0)))
     if name.startswith("if"):
         t.open_block()
-
-
-def _branching(t: Registers10, name: str) -> None:
-    t.branching(name)
 
 
 def _open(t: Registers10, name: str) -> None:
@@ -51,8 +49,10 @@ def _jump(t: Registers10, name: str) -> None:
     elif name == "discard":
         t.expect_stage("FS")
         t.do("KILL")
-    elif any(block.name in ("loop", "switch" if name == "break" else "") for block in t.blocks):
-        t.do("BRK" if name == "break" else "CONT")
+    elif name == "break" and t.is_inside("loop", "switch"):
+        t.do("BRK")
+    elif t.is_inside("loop"):
+        t.do("CONT")
     else:
         raise t.error(f"{name} outside a loop")
 
@@ -61,10 +61,6 @@ def _conditional_jump(t: Registers10, name: str) -> None:
     _if(t, name)
     _jump(t, name.partition("_")[0].removesuffix("c"))
     t.do("ENDIF")
-
-
-def _label(t: Registers10, name: str) -> None:
-    t.label(t.text(0))
 
 
 def _virtual_call(t: Registers10, name: str) -> None:
@@ -76,7 +72,7 @@ def _virtual_call(t: Registers10, name: str) -> None:
     site = t.integer(interface.indices[1])
     choice = t.constant(declarations10.INTERFACES, interface.number + offset)
     if index is not None:
-        t.constant(declarations10.INTERFACES, 255)
+        t.constant(declarations10.INTERFACES, _LAST_INTERFACE)
         choice = choice._replace(address=address_of(index))
     # Any other choice takes the last class, so that some function always runs.
     t.do("SWITCH", channel_of(choice, 0))
@@ -111,17 +107,12 @@ def _synchronize(t: Registers10, name: str) -> None:
         t.do("BARRIER")
 
 
-def _nothing(t: Registers10, name: str) -> None:
-    """`nop`."""
-
-
 _HANDLERS: Final[dict[str, tuple[int, Handler]]] = {
     **arithmetic10.HANDLERS,
     **resources10.HANDLERS,
     "if_z": (1, _if),
     "if_nz": (1, _if),
-    "else": (0, _branching),
-    "endif": (0, _branching),
+    **SHARED_HANDLERS,
     "loop": (0, _open),
     "endloop": (0, _close),
     "switch": (1, _open),
@@ -135,7 +126,6 @@ _HANDLERS: Final[dict[str, tuple[int, Handler]]] = {
         for jump in ("breakc", "continuec", "retc", "callc", "discard")
         for test in ("z", "nz")
     },
-    "label": (1, _label),
     "fcall": (1, _virtual_call),
     **dict.fromkeys(("emit", "cut", "emit_then_cut", "emitthencut"), (0, _geometry)),
     **dict.fromkeys(("emit_stream", "cut_stream", "emitthencut_stream"), (1, _geometry)),
@@ -145,7 +135,6 @@ _HANDLERS: Final[dict[str, tuple[int, Handler]]] = {
         for shared in ("", "_g")
         for threads in ("", "_t")
     },
-    "nop": (0, _nothing),
 }
 
 

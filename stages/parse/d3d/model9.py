@@ -7,6 +7,7 @@ from slotwise.stages.parse.d3d import textures9
 from slotwise.stages.parse.d3d.listing import Listing, Statement
 from slotwise.stages.parse.d3d.results9 import SCALES, Results9
 from slotwise.stages.parse.d3d.textures9 import Handler
+from slotwise.stages.parse.d3d.translator import SHARED_HANDLERS
 from slotwise.stages.parse.spelling import unknown
 from slotwise.stages.parse.writer import channel_of, magnitude, masked, negated
 from slotwise.stages.tgsi.table import OPCODES
@@ -141,12 +142,8 @@ def _if(t: Results9, name: str) -> None:
     t.open_block()
 
 
-def _branching(t: Results9, name: str) -> None:
-    t.branching(name)
-
-
 def _break(t: Results9, name: str) -> None:
-    if not any(block.name in ("loop", "rep") for block in t.blocks):
+    if not t.is_inside("loop", "rep"):
         raise t.error(f"{name} outside loop or rep")
     if name == "break" and not t.suffixes:
         t.expect_operands(0)
@@ -189,18 +186,10 @@ def _call(t: Results9, name: str) -> None:
         t.do("ENDIF")
 
 
-def _label(t: Results9, name: str) -> None:
-    t.label(t.text(0))
-
-
 def _return(t: Results9, name: str) -> None:
     if t.blocks:
         raise t.error(f"{t.listing.name} allows ret only at the end of a routine")
     t.leave()
-
-
-def _nothing(t: Results9, name: str) -> None:
-    """`phase` only tells the hardware of the day where to loop back."""
 
 
 _WRITING: Final[dict[str, tuple[int, Handler]]] = {
@@ -222,8 +211,7 @@ _WRITING: Final[dict[str, tuple[int, Handler]]] = {
 }
 _FLOW: Final[dict[str, tuple[int, Handler]]] = {
     "if": (_VARIES, _if),
-    "else": (0, _branching),
-    "endif": (0, _branching),
+    **SHARED_HANDLERS,
     "break": (_VARIES, _break),
     "breakp": (1, _break),
     "loop": (2, _loop),
@@ -232,10 +220,8 @@ _FLOW: Final[dict[str, tuple[int, Handler]]] = {
     "endrep": (0, _end_loop),
     "call": (1, _call),
     "callnz": (2, _call),
-    "label": (1, _label),
     "ret": (0, _return),
-    "nop": (0, _nothing),
-    "phase": (0, _nothing),
+    "phase": SHARED_HANDLERS["nop"],  # it only told the hardware of the day where to loop back
 }
 _ANYWHERE: Final = (
     *_WRITING,

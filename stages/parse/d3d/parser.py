@@ -5,7 +5,7 @@ from typing import Final
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.program.program import Program
 from slotwise.stages.parse.d3d import model9, model10
-from slotwise.stages.parse.d3d.listing import Listing, read_listings
+from slotwise.stages.parse.d3d.listing import PREPROCESS, Listing, read_listings
 from slotwise.stages.parse.d3d.registers9 import SAMPLER_TYPES
 from slotwise.stages.parse.results import all_parsed
 from slotwise.stages.parse.spelling import unknown
@@ -20,7 +20,10 @@ def _translate(listing: Listing, samplers: dict[int, str]) -> Program | ShaderEr
     try:
         return model9.translate(listing, samplers) if major < 4 else model10.translate(listing)
     except ShaderError as error:
-        return error
+        if not listing.unread:
+            return error
+        hint = f"if it needs the directive of line {listing.unread}, {PREPROCESS}"
+        return ShaderError(f"{error.cause} ({hint})", error.line, error.column)
 
 
 def parse_each(text: str, samplers: str = "") -> list[Program | ShaderError]:

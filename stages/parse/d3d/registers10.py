@@ -136,9 +136,8 @@ class Registers10(Translator):
             return
         if name.negate or name.absolute or not (name.file in ("r", "x") or name.file[0] == "o"):
             raise self.error(f"`{self.text(position)}` cannot be written")
-        index, offset = (
-            self.index(name.indices[0]) if name.file == "o" and name.indices else (None, 0)
-        )
+        indexes_outputs = name.file == "o" and name.indices
+        index, offset = self.index(name.indices[0]) if indexes_outputs else (None, 0)
         target = self._register(name) if index is None else self.scratch()
         target = masked(target, self.mask(name.letters))
         self.put(opcode, target, *sources).saturate = self.saturates

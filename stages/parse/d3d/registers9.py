@@ -281,6 +281,5 @@ class Registers9(Translator):
         else:
             mode = "COLOR" if semantic == "COLOR" else "PERSPECTIVE"
             varying = self.varying("IN", semantic, index, used, f"{mode} {sampling}")
-            self.on_entry(
-                "MOV", masked(register, mask), channel_of(varying, 0) if scalar else varying
-            )
+            source = channel_of(varying, 0) if scalar else varying
+            self.on_entry("MOV", masked(register, mask), source)

@@ -4,8 +4,8 @@ Each Direct3D register is a temporary. Inputs are copied into theirs at the star
 out of theirs at the end, as one register may pack several varyings. The copies cost nothing.
 """
 
-import math
 import re
+from collections.abc import Callable
 from typing import Final
 
 from slotwise.artifacts import limits
@@ -20,7 +20,7 @@ from slotwise.stages.parse.writer import Writer, channel_of, masked
 _STAGES: Final = {"vs": "VS", "ps": "FS", "gs": "GS", "cs": "CS"}
 _DECIMAL: Final = re.compile(r"[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?[fl]?|inf|nan)")
 _INTEGER: Final = re.compile(r"[+-]?(?:0x[0-9a-f]{1,8}|[0-9]{1,10})")
-_SPECIAL: Final = re.compile(r"([+-]?)1\.#(inf|ind|qnan|snan)0*")
+_SPECIAL: Final = re.compile(r"([+-]?)1\.#(inf|ind|qnan|snan)0*")  # as Microsoft's C prints
 
 
 def channels_of(mask: int) -> list[int]:
@@ -94,9 +94,7 @@ class Translator(Writer):
 
     def real(self, text: str) -> float:
         if special := _SPECIAL.fullmatch(text):
-            return math.copysign(
-                math.inf if special[2] == "inf" else math.nan, int(special[1] + "1")
-            )
+            return float(special[1] + ("inf" if special[2] == "inf" else "nan"))
         if not _DECIMAL.fullmatch(text):
             raise self.error(f"`{text[:30]}` is no number")
         return float(text if text.endswith("inf") else text.rstrip("fl"))
@@ -197,15 +195,8 @@ class Translator(Writer):
         if inner.name.partition("_")[0] not in openers:
             raise self.error(f"{name} does not close the {inner.name} of line {inner.line}")
 
-    def branching(self, name: str) -> None:
-        """`else` or `endif`."""
-        self.expect_operands(0)
-        if name == "else":
-            self.close_block("if")
-            self.open_block()
-        else:
-            self.close_block("if", "else")
-        self.do(name.upper())
+    def is_inside(self, *openers: str) -> bool:
+        return any(block.name in openers for block in reversed(self.blocks))
 
     def call(self, label: str) -> None:
         self._calls.append((self.do("CAL"), label))
@@ -253,3 +244,31 @@ class Translator(Writer):
 def _order(each: Declaration) -> tuple[int, int, int]:
     files = ("IN", "SV", "OUT", *limits.REGISTERS)
     return files.index(each.file), each.dimension, each.first
+
+
+def _else(t: Translator, name: str) -> None:
+    t.close_block("if")
+    t.open_block()
+    t.do("ELSE")
+
+
+def _end_if(t: Translator, name: str) -> None:
+    t.close_block("if", "else")
+    t.do("ENDIF")
+
+
+def _label(t: Translator, name: str) -> None:
+    t.label(t.text(0))
+
+
+def _nothing(t: Translator, name: str) -> None:
+    pass
+
+
+# What is the same in every model: the number of operands, and what to do.
+SHARED_HANDLERS: Final[dict[str, tuple[int, Callable[[Translator, str], None]]]] = {
+    "else": (0, _else),
+    "endif": (0, _end_if),
+    "label": (1, _label),
+    "nop": (0, _nothing),
+}

@@ -4,19 +4,17 @@ from typing import Final
 
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.ssa.ops import alu
-from slotwise.artifacts.ssa.shader import Instr
 from slotwise.stages.ssa.llvm_ir import floats, layout
 from slotwise.stages.ssa.llvm_ir.emitter import Emitter, Words
-from slotwise.stages.ssa.llvm_ir.integers import BINARY
+from slotwise.stages.ssa.llvm_ir.integers import BINARY, LOGIC, Integers
 from slotwise.stages.ssa.llvm_ir.layout import Type
-from slotwise.stages.ssa.llvm_ir.long_integers import DIVISIONS, LongIntegers
 
 CONVERSIONS: Final = frozenset(
     {"trunc", "zext", "sext", "ptrtoint", "inttoptr", "fptosi", "fptoui", "sitofp", "uitofp"}
 )
 _COUNTS: Final = ("ctpop", "ctlz", "cttz", "bitreverse")
 _COMPOSED: Final = ("abs", "fshl", "fshr", "bswap", "uadd.sat", "usub.sat", "sadd.sat", "ssub.sat")
-_INTEGER: Final = frozenset([*BINARY, *_COUNTS, *_COMPOSED])
+_INTEGER: Final = frozenset([*BINARY, *LOGIC, *_COUNTS, *_COMPOSED])
 
 
 def _split(words: Words, count: int) -> list[Words]:
@@ -38,7 +36,7 @@ def is_arithmetic(name: str, kind: Type) -> bool:
 class Arithmetic:
     def __init__(self, emitter: Emitter) -> None:
         self._emit = emitter
-        self.integers = LongIntegers(emitter)
+        self.integers = Integers(emitter)
 
     def compute(self, name: str, kind: Type, values: list[Words]) -> Words:
         words: Words = []
@@ -50,12 +48,9 @@ class Arithmetic:
         return words
 
     def compare(self, predicate: str, kind: Type, values: list[Words]) -> Words:
-        scalar = kind.scalar()
+        scalar, pairs = kind.scalar(), _elements(kind, values)
         if scalar.kind == layout.FLOAT:
-            return [
-                floats.compare(self._emit, predicate, a, b) for a, b in zip(*values, strict=True)
-            ]
-        pairs = _elements(kind, values)
+            return [floats.compare(self._emit, predicate, a[0], b[0]) for a, b in pairs]
         return [self.integers.compare(predicate, a, b, scalar.bits) for a, b in pairs]
 
     def select(self, kind: Type, values: list[Words]) -> Words:
@@ -70,11 +65,9 @@ class Arithmetic:
         words: Words = []
         for (element,) in _elements(kind, [value]):
             if name.startswith("fp"):
-                whole = self._from_float(element[0], wanted, signed)
-                words += self.integers.resize(whole, 32 * len(whole), wanted)
+                words += self.integers.from_float(element[0], wanted, signed)
             elif name.endswith("fp"):
-                whole = self.integers.resize(element, bits, 32 * len(element), signed)
-                words.append(self._to_float(whole, signed))
+                words += self.integers.to_float(element, bits, signed)
             else:
                 words += self.integers.resize(element, bits, wanted, signed)
         return words
@@ -87,10 +80,7 @@ class Arithmetic:
 
     def _integer(self, name: str, args: list[Words], bits: int) -> Words:
         integers, a = self.integers, args[0]
-        if name in DIVISIONS and bits > 32:
-            a, b = [integers.resize(arg, bits, 64, name[0] == "s") for arg in args]
-            return integers.resize(integers.divide(name, a, b), 64, bits)
-        if name in BINARY:
+        if name in BINARY or name in LOGIC:
             return integers.binary(name, a, args[1], bits)
         if name in _COUNTS:
             return self._count(name, a, bits)
@@ -103,16 +93,6 @@ class Arithmetic:
         if name in ("fshl", "fshr"):
             return self._funnel(name, args, bits)
         return self._saturating(name, a, args[1], bits)
-
-    def _from_float(self, value: Instr, bits: int, signed: bool) -> Words:
-        if bits > 32:
-            return self.integers.from_float(value, signed)
-        return [self._emit.add(alu.F2I if signed else alu.F2U, value)]
-
-    def _to_float(self, value: Words, signed: bool) -> Instr:
-        if len(value) > 1:
-            return self.integers.to_float(value, signed)
-        return self._emit.add(alu.I2F if signed else alu.U2F, value[0])
 
     def _count(self, name: str, value: Words, bits: int) -> Words:
         add, whole = self._emit.add, 32 * len(value)
@@ -159,7 +139,7 @@ class Arithmetic:
             undo, up, down = ("sub", up, down) if name == "sadd.sat" else ("add", down, up)
             a = binary("smin", a, binary(undo, self._number(least - 1, bits), up, bits), bits)
             a = binary("smax", a, binary(undo, self._number(least, bits), down, bits), bits)
-        return binary(name[1:4], a, b, bits)
+        return binary("add" if "add" in name else "sub", a, b, bits)
 
     def _number(self, number: int, bits: int) -> Words:
         number &= (1 << bits) - 1

@@ -14,7 +14,7 @@ from slotwise.stages.ssa.llvm_ir.values import Values
 
 _HINTS: Final = ("lifetime.", "assume", "dbg.", "experimental.noalias", "invariant.", "donothing")
 _OVERLOAD: Final = re.compile(r"(\.(v\d+)?([if]\d+|p\d+))+$")
-_BUFFERS_AND_SHARED: Final = 9
+_BUFFERS_AND_SHARED: Final = 1 | 8  # the kinds of a memory barrier
 _MOST_COPIED: Final = 4096  # bytes
 
 # The quantity, and its value on an axis that does not exist.
@@ -51,7 +51,8 @@ _FUNCTIONS: Final = {
     "clz": "ctlz",
     "mul24": "mul",
 }
-_UNSIGNED: Final = "hjmt"  # in mangled names
+# A mangled name ends in its last type, or in back references such as S_ where types repeat.
+_UNSIGNED: Final = re.compile(r"[hjmt](S\d*_)*$")
 
 
 class Calls:
@@ -76,7 +77,7 @@ class Calls:
                 raise ShaderError(f"{name} is not supported")
         elif mangled:
             name = mangled[2][: int(mangled[1])]
-            words = self._builtin(name, mangled[2][-1] in _UNSIGNED, callee.type, args)
+            words = self._builtin(name, bool(_UNSIGNED.search(mangled[2])), callee.type, args)
         if words is None:
             raise ShaderError(f"{name} is recursive or not defined; libclc has OpenCL's built-ins")
         return words
@@ -86,9 +87,8 @@ class Calls:
             raise ShaderError(f"atomic {name} is not supported")
         operand = self._emit.add(alu.ISUB, 0, value[0]) if name == "sub" else value[0]
         space, address = self._values.place(pointer)
-        return [
-            self._values.memory.atomic(space, _ATOMICS.get(name, name), address, operand, *expected)
-        ]
+        operation = _ATOMICS.get(name, name)
+        return [self._values.memory.atomic(space, operation, address, operand, *expected)]
 
     def fence(self) -> Words:
         self._emit.add(deref.MEMORY_BARRIER, attrs=(_BUFFERS_AND_SHARED,))
@@ -142,20 +142,17 @@ class Calls:
         layout.require_supported(kind)
         if name == "fma" and not self._has_fma:
             raise ShaderError("this chip has no fused multiply-add; libclc has one in software")
-        return self._values.arithmetic.compute(
-            name, kind, [self._values.words(arg) for arg in args]
-        )
+        operands = [self._values.words(arg) for arg in args]
+        return self._values.arithmetic.compute(name, kind, operands)
 
     def _limit(self, name: str, unsigned: bool, kind: layout.Type, args: list[Operand]) -> Words:
         result = self._values.words(args[0])
-        for step, bound in zip(
-            ("max", "min") if name == "clamp" else (name,), args[1:], strict=True
-        ):
-            is_float = kind.scalar().kind == layout.FLOAT
-            step = f"{step}num" if is_float else "su"[unsigned] + step
+        spelling = "{}num" if kind.scalar().kind == layout.FLOAT else "u{}" if unsigned else "s{}"
+        steps = ("max", "min") if name == "clamp" else (name,)
+        for step, bound in zip(steps, args[1:], strict=True):
             words = self._values.words(bound)
-            words = words * (len(result) // len(words))
-            result = self._values.arithmetic.compute(step, kind, [result, words])
+            words = words * (len(result) // len(words))  # a vector's bound may be a scalar
+            result = self._values.arithmetic.compute(spelling.format(step), kind, [result, words])
         return result
 
     def _work_item(self, name: str, axis: Operand) -> Words:
@@ -163,17 +160,15 @@ class Calls:
         value, chosen = self._emit.constant(absent), self._values.words(axis)[0]
         for number in range(3):
             is_chosen = self._emit.add(alu.IEQ, chosen, number)
-            value = self._emit.add(
-                alu.SELECT, is_chosen, self._interface.read(quantity, number), value
-            )
+            on_axis = self._interface.read(quantity, number)
+            value = self._emit.add(alu.SELECT, is_chosen, on_axis, value)
         return [value]
 
     def _atomic_function(self, name: str, unsigned: bool, args: list[Operand]) -> Words:
         values = [self._values.words(arg) for arg in args[1:]]
         if name in ("inc", "dec"):
-            return self.atomic(
-                "add", args[0], [self._emit.constant(1 if name == "inc" else -1)], []
-            )
+            step = self._emit.constant(1 if name == "inc" else -1)
+            return self.atomic("add", args[0], [step], [])
         if name == "cmpxchg":
             return self.atomic("cas", args[0], values[1], values[0])
         prefix = "u" if unsigned and name in ("min", "max") else ""
@@ -184,12 +179,11 @@ class Calls:
         if not length.text.isdigit() or int(length.text) > _MOST_COPIED:
             raise ShaderError(f"{name} needs a constant length of at most {_MOST_COPIED} bytes")
         size = int(length.text)
-        alignment = (
-            target.alignment if name == "memset" else min(target.alignment, source.alignment)
-        )
+        sets = name.startswith("memset")
+        alignment = target.alignment if sets else min(target.alignment, source.alignment)
         unit = 4 if alignment >= 4 and size % 4 == 0 else 1
         kind = layout.sequence_type(layout.VECTOR, size // unit, layout.integer_type(8 * unit))
-        if name == "memset":
+        if sets:
             spread = int.from_bytes(b"\1" * unit)
             words = [self._emit.add(alu.IMUL, self._values.words(source)[0], spread)] * kind.count
         else:

@@ -1,14 +1,17 @@
 """The bits of LLVM's literals, and the bytes of a variable's initial value."""
 
+import math
 import re
 import struct
+from typing import Final
 
-from slotwise.artifacts.bits import MASK, SIGN, to_bits
+from slotwise.artifacts.bits import INFINITY, MASK, SIGN, SMALLEST_NORMAL, to_bits
 from slotwise.artifacts.errors import ShaderError
 from slotwise.stages.ssa.llvm_ir import layout
 from slotwise.stages.ssa.llvm_ir.syntax import Operand
 
-EMPTY = ("zeroinitializer", "null", "undef", "poison", "false")
+EMPTY: Final = ("zeroinitializer", "null", "undef", "poison", "false")
+_DROPPED_BITS: Final = 29  # of a double's fraction, in a float
 
 
 def scalar_bits(operand: Operand) -> int:
@@ -20,9 +23,10 @@ def scalar_bits(operand: Operand) -> int:
     if not text.startswith("0x"):
         return to_bits(float(text))
     wide = int(text, 16)  # a float is spelt as the double with its value
-    if wide >> 52 & 0x7FF == 0x7FF:
-        return wide >> 32 & SIGN | 0x7F800000 | wide >> 29 & 0x7FFFFF
-    return to_bits(struct.unpack(">d", wide.to_bytes(8))[0])
+    value = struct.unpack(">d", wide.to_bytes(8))[0]
+    if math.isnan(value):  # converting it could change its payload
+        return wide >> 32 & SIGN | INFINITY | wide >> _DROPPED_BITS & SMALLEST_NORMAL - 1
+    return to_bits(value)
 
 
 def elements(operand: Operand) -> list[Operand]:

@@ -1,16 +1,20 @@
 """Appends SSA instructions, with the bitcasts that their types need."""
 
+from collections.abc import Callable
+from typing import Final
+
 from slotwise.artifacts.bits import MASK
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.limits import VALUES
-from slotwise.artifacts.ssa.op import FLOAT, INT, Op
-from slotwise.artifacts.ssa.ops import core, deref
+from slotwise.artifacts.ssa.op import FLOAT, Op, needs_bitcast
+from slotwise.artifacts.ssa.ops import alu, core, deref
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.artifacts.ssa.variable import Shape, Variable
+from slotwise.stages.tgsi.scalars import Scalars
 
 Words = list[Instr]  # one LLVM value
 
-WORD = Shape("vector", 1)
+WORD: Final = Shape("vector", 1)
 
 
 class Emitter:
@@ -24,7 +28,7 @@ class Emitter:
         """An integer stands for a constant with those bits."""
         args = [self.constant(value) if isinstance(value, int) else value for value in operands]
         for k, wanted in enumerate(op.operands[: len(args)]):
-            if args[k].op.result + wanted in (FLOAT + INT, INT + FLOAT):
+            if needs_bitcast(args[k].op.result, wanted):
                 args[k] = self.add(core.BITCAST, args[k])
         instr = Instr(op, args, attrs, self.line, self.precise and op.result == FLOAT)
         self.shader.code.append(instr)
@@ -62,3 +66,27 @@ class Emitter:
 
     def write(self, register: int, value: Instr) -> None:
         self.store(self.variable(register), [value])
+
+
+class Meanings(Scalars[Instr]):
+    """Lets the meanings that TGSI's opcodes have be emitted here."""
+
+    def __init__(self, emitter: Emitter) -> None:
+        super().__init__(False)
+        self._emit = emitter
+
+    def constant(self, bits: int) -> Instr:
+        return self._emit.constant(bits)
+
+    def apply(self, op: Op, args: Words) -> Instr:
+        return self._emit.add(op, *args)
+
+    def repeat(self, times: int, step: Callable[[Words], Words], state: Words) -> Words:
+        add = self._emit.add
+        add(core.LOOP, times, *state)
+        left = add(core.PHI)
+        state = [add(core.PHI) for _ in state]
+        add(core.BREAK, add(alu.IEQ, left, 0), *state)
+        state = step(state)
+        add(core.ENDLOOP, add(alu.ISUB, left, 1), *state)
+        return [add(core.PHI) for _ in state]

@@ -33,9 +33,8 @@ def analyse(blocks: list[Block]) -> list[Node]:
     order = _reverse_postorder(nodes[blocks[0].name])
     for node in order:
         for successor in node.successors:
-            (successor.entries if successor.number > node.number else successor.latches).append(
-                node
-            )
+            goes_on = successor.number > node.number
+            (successor.entries if goes_on else successor.latches).append(node)
     for node in order[1:]:
         node.dominator = _common_dominator(node.entries)
     for header in reversed(order):
@@ -65,8 +64,8 @@ def _reverse_postorder(entry: Node) -> list[Node]:
 
 
 def _common_dominator(nodes: list[Node]) -> Node:
-    common = nodes[0]
-    for node in nodes:
+    common = nodes[-1]
+    for node in reversed(nodes):  # the deepest first, so that a chain is climbed only once
         while node is not common:
             if node.number > common.number:
                 node = node.dominator

@@ -5,35 +5,46 @@ The low word comes first, and bits above the type's width are 0. An i1 is 0 or ~
 
 from typing import Final
 
-from slotwise.artifacts.bits import MASK
+from slotwise.artifacts.ssa.op import Op
 from slotwise.artifacts.ssa.ops import alu
 from slotwise.artifacts.ssa.shader import Instr
-from slotwise.stages.ssa.llvm_ir.emitter import Emitter, Words
+from slotwise.stages.ssa.llvm_ir.emitter import Emitter, Meanings, Words
+from slotwise.stages.tgsi import longs
+from slotwise.stages.tgsi.opcode import Meaning
 
-_LOGIC: Final = {"and": alu.AND, "or": alu.OR, "xor": alu.XOR}
-BINARY: Final = _LOGIC | {
-    "add": alu.IADD,
-    "sub": alu.ISUB,
-    "mul": alu.IMUL,
-    "udiv": alu.UDIV,
-    "sdiv": alu.IDIV,
-    "urem": alu.UREM,
-    "srem": alu.IREM,
-    "shl": alu.SHL,
-    "lshr": alu.USHR,
-    "ashr": alu.ISHR,
-    "umin": alu.UMIN,
-    "umax": alu.UMAX,
-    "smin": alu.IMIN,
-    "smax": alu.IMAX,
+LOGIC: Final = {"and": alu.AND, "or": alu.OR, "xor": alu.XOR}
+# For one word and for two.
+BINARY: Final[dict[str, tuple[Op, Meaning]]] = {
+    "add": (alu.IADD, longs.add),
+    "sub": (alu.ISUB, longs.subtract),
+    "mul": (alu.IMUL, longs.multiply),
+    "udiv": (alu.UDIV, longs.unsigned_divide),
+    "sdiv": (alu.IDIV, longs.divide),
+    "urem": (alu.UREM, longs.unsigned_remainder),
+    "srem": (alu.IREM, longs.remainder),
+    "shl": (alu.SHL, longs.shift_left),
+    "lshr": (alu.USHR, longs.unsigned_shift_right),
+    "ashr": (alu.ISHR, longs.shift_right),
+    "umin": (alu.UMIN, longs.unsigned_minimum),
+    "umax": (alu.UMAX, longs.unsigned_maximum),
+    "smin": (alu.IMIN, longs.minimum),
+    "smax": (alu.IMAX, longs.maximum),
 }
 _SIGNED: Final = ("sdiv", "srem", "ashr", "smin", "smax")
-_EXTREMES: Final = {"umin": "ult", "umax": "ugt", "smin": "slt", "smax": "sgt"}
+# Once the operands of `gt` and `le` have changed places: the test of the top word and of the low.
+_ORDERINGS: Final = {
+    "ult": (alu.ULT, alu.ULT),
+    "slt": (alu.ILT, alu.ULT),
+    "uge": (alu.UGE, alu.UGE),
+    "sge": (alu.IGE, alu.UGE),
+}
+_MIRRORED: Final = {"ugt": "ult", "sgt": "slt", "ule": "uge", "sle": "sge"}
 
 
 class Integers:
     def __init__(self, emitter: Emitter) -> None:
         self._emit = emitter
+        self._meanings = Meanings(emitter)
 
     def resize(self, value: Words, bits: int, wanted: int, signed: bool = False) -> Words:
         add = self._emit.add
@@ -54,13 +65,12 @@ class Integers:
         return words
 
     def binary(self, name: str, a: Words, b: Words, bits: int) -> Words:
-        if name in _LOGIC:
-            return [self._emit.add(_LOGIC[name], x, y) for x, y in zip(a, b, strict=True)]
-        whole = 32 * len(a)  # `long_integers` divides the wider ones
+        if name in LOGIC:
+            return [self._emit.add(LOGIC[name], x, y) for x, y in zip(a, b, strict=True)]
+        whole = 32 * len(a)
         a, b = (self.resize(value, bits, whole, name in _SIGNED) for value in (a, b))
-        result = (
-            [self._emit.add(BINARY[name], a[0], b[0])] if whole == 32 else self._long(name, a, b)
-        )
+        op, long = BINARY[name]
+        result = [self._emit.add(op, a[0], b[0])] if whole == 32 else long(self._meanings, a, b)
         return self.resize(result, whole, bits)
 
     def compare(self, predicate: str, a: Words, b: Words, bits: int) -> Instr:
@@ -71,13 +81,26 @@ class Integers:
             return tests[0] if len(tests) == 1 else add(both, *tests)
         signed = predicate[0] == "s"
         a, b = (self.resize(value, bits, 32 * len(value), signed) for value in (a, b))
-        if predicate[1:] in ("gt", "le"):
-            a, b = b, a
-        tests_of = (alu.ULT, alu.ILT) if predicate[2] == "t" else (alu.UGE, alu.IGE)
-        high = add(tests_of[signed], a[-1], b[-1])
+        if predicate in _MIRRORED:
+            predicate, a, b = _MIRRORED[predicate], b, a
+        top_test, low_test = _ORDERINGS[predicate]
+        top = add(top_test, a[-1], b[-1])
         if len(a) == 1:
-            return high
-        return add(alu.SELECT, add(alu.IEQ, a[1], b[1]), add(tests_of[0], a[0], b[0]), high)
+            return top
+        return add(alu.SELECT, add(alu.IEQ, a[1], b[1]), add(low_test, a[0], b[0]), top)
+
+    def from_float(self, value: Instr, bits: int, signed: bool) -> Words:
+        if bits > 32:
+            return self.resize(longs.from_float(self._meanings, [value]), 64, bits)
+        return self.resize([self._emit.add(alu.F2I if signed else alu.F2U, value)], 32, bits)
+
+    def to_float(self, value: Words, bits: int, signed: bool) -> Words:
+        value = self.resize(value, bits, 32 * len(value), signed)
+        if bits <= 32:
+            return [self._emit.add(alu.I2F if signed else alu.U2F, value[0])]
+        if signed:
+            return longs.to_float(self._meanings, value)
+        return longs.unsigned_to_float(self._meanings, value)
 
     def select(self, condition: Instr, a: Words, b: Words) -> Words:
         return [self._emit.add(alu.SELECT, condition, x, y) for x, y in zip(a, b, strict=True)]
@@ -97,30 +120,3 @@ class Integers:
             at = k * bits % wanted
             groups.append(add(alu.OR, groups.pop(), add(alu.SHL, part, at)) if at else part)
         return groups
-
-    def _long(self, name: str, a: Words, b: Words) -> Words:
-        add = self._emit.add
-        if name in _EXTREMES:
-            return self.select(self.compare(_EXTREMES[name], a, b, 64), a, b)
-        if name in ("shl", "lshr", "ashr"):
-            return self._long_shift(name, a, b[0])
-        low = add(BINARY[name], a[0], b[0])
-        if name == "add":  # a true comparison is -1
-            return [low, add(alu.ISUB, add(alu.IADD, a[1], b[1]), add(alu.ULT, low, a[0]))]
-        if name == "sub":
-            return [low, add(alu.IADD, add(alu.ISUB, a[1], b[1]), add(alu.ULT, a[0], b[0]))]
-        cross = add(alu.IADD, add(alu.IMUL, a[0], b[1]), add(alu.IMUL, a[1], b[0]))
-        return [low, add(alu.IADD, add(alu.UMUL_HIGH, a[0], b[0]), cross)]
-
-    def _long_shift(self, name: str, a: Words, count: Instr) -> Words:
-        add = self._emit.add
-        left = name == "shl"
-        giver, taker = (a[0], a[1]) if left else (a[1], a[0])
-        forth, back = (alu.SHL, alu.USHR) if left else (alu.USHR, alu.SHL)
-        given = add(BINARY[name], giver, count)
-        # In two steps, since a shift by 32 is a shift by 0.
-        crossing = add(back, add(back, giver, 1), add(alu.XOR, count, MASK))
-        taken = add(alu.OR, add(forth, taker, count), crossing)
-        fill = add(alu.ISHR, giver, 31) if name == "ashr" else self._emit.constant(0)
-        words = self.select(add(alu.INE, add(alu.AND, count, 32), 0), [fill, given], [given, taken])
-        return words if left else words[::-1]

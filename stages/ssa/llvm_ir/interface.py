@@ -8,6 +8,7 @@ import math
 from typing import Any, Final
 
 from slotwise.artifacts.errors import ShaderError
+from slotwise.artifacts.program.vocabulary import BLOCK_SIZES
 from slotwise.artifacts.ssa.ops import alu
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.artifacts.ssa.variable import VEC4, Variable
@@ -54,8 +55,8 @@ class Interface:
         sizes = self._kernel.group_size
         if sizes and not 0 < math.prod(sizes) <= WORK_GROUP_THREADS:
             raise ShaderError(f"a work group has from 1 to {WORK_GROUP_THREADS} work items")
-        for axis, size in zip(("WIDTH", "HEIGHT", "DEPTH"), sizes, strict=False):
-            self._emit.shader.properties[f"CS_FIXED_BLOCK_{axis}"] = str(size)
+        for name, size in zip(BLOCK_SIZES, sizes, strict=False):
+            self._emit.shader.properties[name] = str(size)
         self._emit.shader.binding["kernel"] = {
             "name": self._kernel.name,
             "arguments": self._arguments,

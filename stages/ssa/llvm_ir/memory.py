@@ -12,6 +12,7 @@ from slotwise.stages.ssa.llvm_ir import layout
 from slotwise.stages.ssa.llvm_ir.emitter import WORD, Emitter, Words
 from slotwise.stages.ssa.llvm_ir.integers import Integers
 from slotwise.stages.ssa.llvm_ir.layout import Type
+from slotwise.stages.target.limits import LDS_BYTES
 
 # Where an address leads, named for the mode of the variable that stands for it.
 GLOBAL: Final = "buffer"
@@ -22,9 +23,8 @@ ARGUMENTS: Final = "uniform"
 # By LLVM's address space. The driver puts `constant` arguments in global memory.
 SPACES: Final = {1: GLOBAL, 2: GLOBAL, 3: LOCAL, 4: GLOBAL, 5: PRIVATE, 7: ARGUMENTS}
 
-LOCAL_BYTES: Final = 32768
 _LIMITS: Final = {
-    LOCAL: ("local", LOCAL_BYTES),
+    LOCAL: ("local", LDS_BYTES),
     PRIVATE: ("private", 4 * ARRAY_LENGTH),
     TABLE: ("constant", 4 * ARRAY_LENGTH),
 }
@@ -65,10 +65,8 @@ class Memory:
         variables = self._emit.shader.variables
         for space, number in self._variables.items():
             if space in (PRIVATE, TABLE):
-                length = (self.sizes[space] + 3) // 4
-                variables[number] = variables[number]._replace(
-                    shape=Shape("array", length, (WORD,))
-                )
+                shape = Shape("array", (self.sizes[space] + 3) // 4, (WORD,))
+                variables[number] = variables[number]._replace(shape=shape)
             if space == TABLE:
                 data: list[int] = []
                 for at in range(0, self.sizes[TABLE], 4):
@@ -122,9 +120,8 @@ class Memory:
         if space not in (GLOBAL, LOCAL):
             raise ShaderError("atomics work only on global and local memory")
         operands = (self._root(space), address, value, expected or self._emit.add(core.UNDEF))
-        return self._emit.add(
-            deref.MEMORY_ATOMIC, *operands, attrs=(deref.ATOMICS.index(operation),)
-        )
+        attrs = (deref.ATOMICS.index(operation),)
+        return self._emit.add(deref.MEMORY_ATOMIC, *operands, attrs=attrs)
 
     def _load_words(self, space: str, address: Instr, count: int) -> Words:
         emit = self._emit
@@ -133,18 +130,16 @@ class Memory:
         words: Words = []
         for first in range(0, count, 4):
             taken = min(4, count - first)
-            start = self._after(address, 4 * first)
-            vector = emit.add(
-                deref.MEMORY_LOAD, self._root(space), start, attrs=((1 << taken) - 1,)
-            )
+            start, mask = self._after(address, 4 * first), (1 << taken) - 1
+            vector = emit.add(deref.MEMORY_LOAD, self._root(space), start, attrs=(mask,))
             words += [emit.channel(vector, component) for component in range(taken)]
         return words
 
     def _load_element(self, space: str, address: Instr) -> Instr:
         if space != ARGUMENTS:
-            return self._emit.load(self._element(space, address, 2), 1)[0]
-        words = self._emit.load(self._element(space, address, 4), 4)
-        for bit in (8, 4):
+            return self._emit.load(self._element(space, address), 1)[0]
+        words = self._emit.load(self._element(space, address), 4)
+        for bit in (8, 4):  # of the address: each picks a half of what is left
             upper = self._emit.add(alu.INE, self._emit.add(alu.AND, address, bit), 0)
             words = self._integers.select(upper, words[bit // 4 :], words[: bit // 4])
         return words[0]
@@ -153,7 +148,7 @@ class Memory:
         emit = self._emit
         if space == PRIVATE:
             for k, word in enumerate(words):
-                emit.store(self._element(space, self._after(address, 4 * k), 2), [word])
+                emit.store(self._element(space, self._after(address, 4 * k)), [word])
             return
         for first in range(0, len(words), 4):
             taken = words[first : first + 4]
@@ -182,8 +177,9 @@ class Memory:
     def _after(self, address: Instr, offset: int) -> Instr:
         return self._emit.add(alu.IADD, address, offset) if offset else address
 
-    def _element(self, space: str, address: Instr, shift: int) -> Instr:
-        index = self._emit.add(alu.USHR, address, shift)
+    def _element(self, space: str, address: Instr) -> Instr:
+        """The arguments are an array of vec4s, and the other flat spaces one of words."""
+        index = self._emit.add(alu.USHR, address, 4 if space == ARGUMENTS else 2)
         return self._emit.add(deref.DEREF_ELEMENT, self._root(space), index)
 
     def _root(self, space: str) -> Instr:

@@ -66,11 +66,9 @@ class Module:
             raise ShaderError(f"the address of {name} is taken, and it is no variable")
         space, mutability, rest = self._globals[name]
         line = self._line(f"global {rest}")
-        if line.operands:
-            return Global(
-                int(space or 0), mutability == "constant", line.operands[0], line.alignment
-            )
-        raise ShaderError(f"{name} is declared but not defined")
+        if not line.operands:
+            raise ShaderError(f"{name} is declared but not defined")
+        return Global(int(space or 0), mutability == "constant", line.operands[0], line.alignment)
 
     def _kernel(self, name: str, parameters: str, body: str) -> Kernel:
         blocks: list[Block] = []

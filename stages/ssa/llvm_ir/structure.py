@@ -54,13 +54,9 @@ class Structurer:
         arm, outer = arms.pop(), arms[-1]
         if not arm.is_second:
             self._emit.add(core.ELSE)
+            # The next block can be the second arm if all the other lanes, and only they, go there.
             rest = outer.waiting[-1:]
-            if (
-                rest
-                and len(outer.bound) == 1
-                and rest[0] in outer.bound
-                and rest[0] not in arm.bound
-            ):
+            if rest and len(outer.bound) == 1 and rest[0] in outer.bound.keys() - arm.bound.keys():
                 outer.bound = arm.bound
                 arms.append(_Arm(is_second=True))
                 arms[-1].bound = self._node(outer.waiting.pop(), arms[-1].waiting)

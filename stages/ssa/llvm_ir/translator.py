@@ -42,7 +42,7 @@ class Translator:
                 raise ShaderError(f"{error.cause}, at `{line.text}`") from None
             if line.result:
                 named[line.result] = value
-        return self._conditions(block.lines[-1])
+        return self._conditions(block)
 
     def edge(self, source: Block, target: Block) -> None:
         """Hands values to the phis. A lane that takes another edge never reads them."""
@@ -54,20 +54,20 @@ class Translator:
                 self._registers[name] = [self._emit.register("phi") for _ in words]
                 pairs = zip(phi.operands[::2], phi.operands[1::2], strict=True)
                 self._incoming[name] = {label.text: operand for operand, label in pairs}
-            value = self._values.addressed(self._incoming[name][source.name])
-            if self._incoming[name][source.name].text not in constants.EMPTY:
-                known = (
-                    self._values.named[name].space if name in self._values.named else value.space
-                )
+            incoming = self._incoming[name][source.name]
+            value = self._values.addressed(incoming)
+            if incoming.text not in constants.EMPTY:
+                known = self._values.named.get(name, value).space
                 self._spaces[name] = common_space([value.space, self._spaces.get(name, known)])
             for register, word in zip(self._registers[name], value.words, strict=True):
                 self._emit.write(register, word)
 
-    def _conditions(self, line: Line) -> dict[str, Instr]:
+    def _conditions(self, block: Block) -> dict[str, Instr]:
+        line = block.lines[-1]
         add, operands = self._emit.add, line.operands
         if line.opcode not in ("br", "switch"):
             return {}
-        if len({operand.text for operand in operands if operand.type.name == "void"}) == 1:
+        if len(block.successors()) == 1:
             return {operands[-1].text: self._emit.constant(TRUE)}
         tested = self._values.words(operands[0])
         if line.opcode == "br":
@@ -152,9 +152,8 @@ class Translator:
             first += kind.first_word(int(index.text))
             kind = kind.part(int(index.text))
         if inserts:
-            return (
-                words[:first] + self._values.words(line.operands[1]) + words[first + kind.words :]
-            )
+            inserted = self._values.words(line.operands[1])
+            return words[:first] + inserted + words[first + kind.words :]
         return words[first : first + kind.words]
 
     def _vector(self, line: Line) -> Words:

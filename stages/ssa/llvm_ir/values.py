@@ -52,9 +52,8 @@ class Values:
         if operand.inner is not None and operand.inner.opcode not in ("", "splat"):
             return self._expression(operand.inner, kind)
         if kind.parts:
-            return Value(
-                [word for part in constants.elements(operand) for word in self.words(part)]
-            )
+            parts = constants.elements(operand)
+            return Value([word for part in parts for word in self.words(part)])
         bits = constants.scalar_bits(operand)
         return Value([self._emit.constant(bits >> 32 * k) for k in range(kind.words)])
 
@@ -84,9 +83,8 @@ class Values:
         layout.require_supported(kind)
         if not self._flat:
             return Value([], path=self._paths.declare(kind))
-        return Value(
-            [self._emit.constant(self.memory.reserve(memory.PRIVATE, kind.size, alignment))]
-        )
+        address = self.memory.reserve(memory.PRIVATE, kind.size, alignment)
+        return Value([self._emit.constant(address)])
 
     def load(self, pointer: Operand, kind: Type, alignment: int) -> Words:
         layout.require_supported(kind)
@@ -129,9 +127,8 @@ class Values:
             return self.element_pointer(line)
         values = [self.words(operand) for operand in line.operands]
         if line.opcode in CONVERSIONS:
-            return Value(
-                self.arithmetic.convert(line.opcode, line.operands[0].type, kind, values[0])
-            )
+            source = line.operands[0].type
+            return Value(self.arithmetic.convert(line.opcode, source, kind, values[0]))
         if len(values) == 2:
             return Value(self.arithmetic.compute(line.opcode, kind, values))
         raise ShaderError(f"a constant {line.opcode} is not supported")
