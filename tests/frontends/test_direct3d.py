@@ -11,7 +11,10 @@ from slotwise.stages.assembly.decode import decode
 from slotwise.stages.assembly.listing import show as disassemble
 from slotwise.stages.parse.d3d.listing import looks_like_d3d
 from slotwise.stages.parse.d3d.parser import parse
+from slotwise.stages.parse.tgsi.parser import parse as parse_tgsi
 from slotwise.stages.target.chips import TARGETS
+from slotwise.stages.world.memory import BUFFER
+from slotwise.stages.world.outcome import UNDEFINED
 from slotwise.workflows.pipeline import Pipeline
 
 A, B = [1.5, -2.25, 0.5, 4.0], [2.0, 0.75, -3.0, 0.25]
@@ -37,6 +40,7 @@ PLAIN = "vs_2_0\ndef c3, 0.5, 1, 0, -10.0e5\ndcl_position v0\nmad oPos.xy, -v0.y
         f"#if 0\n// Generated\n{PLAIN}#endif\nconst BYTE code[] = {{ 0, 2, 254 }};\n",
         f'12 CreateVertexShader(pFunction = "{PLAIN}// approximately 1 slot", x = 1)\n13 Draw()',
         f"pass P {{\n VertexShader = asm {{ {PLAIN} }};\n ZEnable = true;\n}}",
+        "  0x0000001C: " + PLAIN.replace("\nmad", "\n 7  0x000000AC: mad") + "\0",
         "vs_2_0\ndcl_position v0\nmad oPos.xy, -v0.yx, c3, c4[a0.x]\ndef c3, .5, 1, 0, -1e6\n",
     ],
 )
@@ -68,6 +72,8 @@ def test_a_level_9_listing_holds_two_programs():
         ("def c9, 1, 0, 0, 0 | lit oPos, c9", [1.0, 1.0, 0.0, 1.0]),
         ("cmp oPos, v0, v1, c0.x", [2.0, 0.0, -3.0, 0.25]),
         ("sincos oPos.xy, v0.x, c1, c2", [math.cos(1.5), math.sin(1.5)]),
+        ("sgn oPos, v0, r0, r1 | crs oPos.xy, v0, v1", [6.375, 5.5, 1.0, 1.0]),
+        ("rep i1 | add r0, r0, c1 | break | endrep | mov oPos, r0", [1.0]),
         ("mov oPos, r7", [0.0] * 4),
         ("mova a0.xy, v0.x | mov oPos, c[a0.y + 3]", CONSTANTS[0, 5]),
         ("mova a0.x, v1.x | m3x2 oPos, v1.xyy, c1[a0.x]", [11.0625, 14.5625]),
@@ -251,6 +257,11 @@ def doubles(*numbers):
         ("ftou o0.xy, v0 | round_ni o0.z, v0.y | round_z o0.w, v0.y", [1, 0, -3.0, -2.0]),
         ("dadd r0, d(1.5l, 2.0l), -d(0.5l, 8.0l) | dmov o0, |r0.zwxy|", doubles(6.0, 1.0)),
         ("dlt o0.yz, d(1.0l, 3.0l), d(2.0l)", [None, -1, 0]),
+        ("dmovc o0, l(1, 0, 0, 0), d(1.0l, 2.0l), -d(3.0l, 4.0l)", doubles(1.0, -4.0)),
+        ("mov o0, l(1) | switch l(3) | case l(3) | break | endswitch | nop", [1]),
+        ("callc_nz l(1), l0 | ret | label l0 | add [precise(x)] o0, v0, v0 | ret", [3.0]),
+        ("dcl_input v1.xyzw | mov r0, l(1) | mov o0, v[r0.x + -1].y", [-2.25]),
+        ("mov r0, l(0) | mov o0, l(4) | mov o[r0.x + 0].y, v[0].x", [4, 1.5]),
         ("ftod r0.zw, v0.w | dtof o0.x, r0.zwzw", [4.0]),
         ("ftoi r0.x, v0.x | mov o0, cb0[r0.x + 2].wzyx", CONSTANTS[0, 3][::-1]),
         (
@@ -304,6 +315,86 @@ def test_model_5_pixel_inputs_and_lookups():
     assert shader.declarations[0].sampling == "CENTROID"
 
 
+@pytest.mark.parametrize(
+    ("words", "interpolation", "sampling"),
+    [
+        ("linear", "PERSPECTIVE", ""),
+        ("linear noperspective sample", "LINEAR", "SAMPLE"),
+        ("constant", "CONSTANT", ""),
+        ("nointerpolation", "CONSTANT", ""),
+    ],
+)
+def test_interpolation_modes(words, interpolation, sampling):
+    declaration = program(f"ps_5_0 | dcl_input_ps {words} v0.xy {{min16f}}").declarations[0]
+    assert (declaration.interpolation, declaration.sampling) == (interpolation, sampling)
+
+
+RESOURCES = """ps_5_0 | dcl_output o0.xyzw | dcl_input_ps linear v0.xy | dcl_sampler s0, mode_default
+    dcl_resource_texture2d (float,float,float,float) t0 | dcl_resource_texture2dms(4) (float) t1
+    dcl_resource_buffer (uint,uint,uint,uint) t2 | dcl_uav_typed_texture2d (float) u0
+    dcl_uav_structured u1, 4"""
+TGSI_RESOURCES = """FRAG DCL OUT[0], COLOR DCL IN[0].xy, GENERIC[0], PERSPECTIVE DCL SAMP[0]
+    DCL SVIEW[0], 2D, FLOAT DCL SVIEW[1], 2D_MSAA, FLOAT DCL SVIEW[2], BUFFER, UINT
+    DCL IMAGE[0], 2D DCL BUFFER[0] DCL TEMP[0]
+    IMM INT32 {0, 1, -2, 4} IMM FLT32 {0.0625, -0.125, 1, 0}"""
+SIZE = "SVIEWINFO TEMP[0], IMM[0].y, SVIEW[0]"
+
+
+@pytest.mark.parametrize(
+    ("listing", "tgsi"),
+    [
+        (
+            "resinfo_indexable(texture2d)(float,float,float,float)_uint o0, l(1), t0.yxzw",
+            f"{SIZE} MOV OUT[0], TEMP[0].yxzw",
+        ),
+        (
+            "resinfo_rcpFloat o0, l(1), t0",
+            f"{SIZE} U2F OUT[0], TEMP[0] DIV OUT[0].xy, IMM[1].z, OUT[0]",
+        ),
+        ("resinfo_uint o0, l(0), u0", "RESQ OUT[0], IMAGE[0] MOV OUT[0].w, IMM[0].y"),
+        ("sampleinfo o0, t1.x", "SAMPLE_INFO TEMP[0], SVIEW[1] U2F OUT[0], TEMP[0].x"),
+        ("bufinfo o0, t2", "SVIEWINFO TEMP[0], IMM[0].x, SVIEW[2] MOV OUT[0], TEMP[0].x"),
+        ("bufinfo o0, u1", "RESQ TEMP[0], BUFFER[0] UDIV OUT[0], TEMP[0].x, IMM[0].w"),
+        (
+            "gather4_po o0, v0, l(65, 62, 0, 0), t0, s0.y",
+            "GATHER4 OUT[0], IN[0], SVIEW[0], SAMP[0].y, IMM[0].yzx",
+        ),
+        ("eval_centroid o0.xy, -v0.yx", "INTERP_CENTROID OUT[0].xy, -IN[0].yxxx"),
+        ("eval_sample_index o0.xy, v0, l(1)", "INTERP_SAMPLE OUT[0].xy, IN[0], IMM[0].y"),
+        ("eval_snapped o0.xy, v0, l(1, 14, 0, 0)", "INTERP_OFFSET OUT[0].xy, IN[0], IMM[1]"),
+        (
+            "imm_atomic_cmp_exch o0, u1, l(1, 0, 0, 0), l(0), l(1)",
+            "ATOMCAS OUT[0], BUFFER[0], IMM[0].w, IMM[0].x, IMM[0].y",
+        ),
+    ],
+)
+def test_resource_instructions_mean_what_their_tgsi_does(listing, tgsi):
+    [twin] = parse_tgsi(f"{TGSI_RESOURCES} {tgsi} END")
+    given = {"inputs": {0: T0}}
+    expected = output(twin, outcomes(twin, **given)[0], *COLOR)
+    written = [None if word == UNDEFINED else word for word in expected]
+    assert written[0] is not None
+    assert_gives(program(f"{RESOURCES} | {listing}"), written, COLOR, **given)
+
+
+def test_thread_numbers_and_shared_blocks():
+    shader = program(
+        "cs_5_0 | dcl_uav_raw u0 | dcl_input vThreadID.xy | dcl_input vThreadGroupID.x | "
+        "dcl_input vThreadIDInGroup.z | dcl_input vThreadIDInGroupFlattened | "
+        "dcl_tgsm_raw g0, 8 | dcl_tgsm_structured g1, 4, 2 | dcl_thread_group 4, 5, 6 | "
+        "store_structured g1.x, l(0), l(0), vThreadID.y | "
+        "store_raw g0.x, l(0), vThreadIDInGroupFlattened.x | sync_g_t | "
+        "ld_structured r0.x, l(0), l(0), g1.x | ld_raw r0.y, l(0), g0.x | "
+        "mov r0.z, vThreadGroupID.x | mov r0.w, vThreadIDInGroup.z | store_raw u0, l(0), r0"
+    )
+    assert list(shader.properties.values()) == ["4", "5", "6"]
+    assert "BARRIER" in [each.opcode for each in shader.instructions]
+    system = {"THREAD_ID": [1, 2, 3], "BLOCK_ID": [7, 8, 9], "BLOCK_SIZE": [4, 5, 6]}
+    for outcome in outcomes(shader, system=system):
+        stored = [outcome.memory.load((BUFFER, 0, 4 * word)) for word in range(4)]
+        assert stored == [8 * 5 + 2, (3 * 5 + 2) * 4 + 1, 7, 3]
+
+
 def test_distances_are_packed_with_clipping_first():
     shader = program(
         "vs_4_0 | dcl_output_siv o1.x, cull_distance | dcl_output_siv o1.zw, clip_distance | "
@@ -352,6 +443,48 @@ def test_structured_memory():
         ("ps_4_0 | sample r0, r0, t0, s0", 16, "not declared"),
         ("ps_4_0 | dcl_constantbuffer cb0[99999], x", 20, "up to 4096"),
         ("ps_4_0 | break", 1, "outside a loop"),
+        ("vs_2_0 | mova r0, r0", 6, "mova needs a0"),
+        ("vs_2_0 | setp_gt r0, r0, r0", 9, "setp needs p0"),
+        ("vs_2_0 | setp p0, r0, r0", 6, "needs one comparison"),
+        ("vs_2_0 | break", 1, "outside loop or rep"),
+        ("vs_2_0 | rep c0", 5, "expected `rep i#`"),
+        ("vs_2_0 | if r0", 4, "expected b# or p0"),
+        ("vs_2_0 | +mov r0, r0", 2, "no co-issue"),
+        ("vs_2_0 | (p0) nop", 6, "nothing in parentheses"),
+        ("vs_2_0 | mov r0, i0", 9, "is no float"),
+        ("vs_2_0 | mov r0, r[a0.x]", 9, "cannot be indexed"),
+        ("vs_2_0 | mov -r0, r0", 5, "cannot have a sign"),
+        ("vs_2_0 | mov c[a0.x], r0", 5, "cannot be written"),
+        ("vs_2_0 | mov r0, c4096", 9, "outside the range"),
+        ("vs_2_0 | mov r0, r0.xq", 9, "no swizzle"),
+        ("vs_2_0 | mov r0, 1.0", 9, "expected a register"),
+        ("vs_2_0 | crs r0.w, r0, r0", 5, "none of these channels"),
+        ("vs_2_0 | defi c0, 1, 2, 3, 4", 6, "defines i registers only"),
+        ("vs_2_0 | defi i0, 1, 2, 3, 4.5", 19, "no 32-bit integer"),
+        ("vs_2_0 | = 3", 1, "expected an instruction"),
+        ("vs_3_0 | dcl_colour o0", 12, "did you mean color?"),
+        ("vs_3_0 | mov o1, r0", 5, "o1 is not declared"),
+        ("ps_3_0 | dcl_position v0", 14, "no position input"),
+        ("ps_2_0 | dcl_3d s0", 8, "unknown sampler type"),
+        ("ps_4_0 | dcl_input_ps smooth v0.x", 14, "unknown interpolation"),
+        ("ps_4_0 | dcl_input_ps_siv v0.x, postion", 24, "did you mean position?"),
+        ("ps_4_0 | dcl_output_siv o0.x, postion", 22, "did you mean position?"),
+        ("ps_4_0 | dcl_constantbuffer cb14[1], x", 20, "no constant buffer 14"),
+        ("ps_5_1 | dcl_constantbuffer CB0[2:2][5], x", 20, "5.1's ranges"),
+        ("ps_4_0 | dcl_resource_texture4d (float) t0", 24, "unknown resource type"),
+        ("ps_4_0 | dcl_immediateConstantBuffer {{1, 2}}", 29, "rows of four"),
+        ("ps_4_0 | dcl_immediateConstantBuffer {", 0, "never closed"),
+        ("ps_4_0 | dcl_temp 1", 1, "did you mean dcl_temps?"),
+        ("gs_4_0 | dcl_inputprimitive quad", 20, "unknown primitive"),
+        ("gs_5_0 | emit_stream m1", 13, "only stream m0"),
+        ("ps_4_0 | iadd_sat r0, r0, r0", 1, "no float result"),
+        ("ps_4_0 | mov -r0, r0", 5, "cannot be written"),
+        ("ps_4_0 | mov r0, x0[1]", 9, "no declared array"),
+        ("ps_4_0 | mov r0, l(1, 2, 3, 4, 5)", 9, "too many numbers"),
+        ("ps_4_0 | mvo r0, r0", 1, "did you mean mov?"),
+        ("ps_5_0 | imm_atomic_alloc r0.x, u1", 1, "no hidden counter"),
+        ("ps_5_0 | eval_centroid r0, r0", 19, "interpolated input"),
+        ("ps_5_0 | fcall fp0[0][0]", 7, "no call site"),
         ("// x | hs_5_0", 1, "tessellation"),
         ("// x | ps_1_7", 1, "no shader model"),
     ],

@@ -1,5 +1,5 @@
 import pytest
-from front_running import assert_gives, built
+from front_running import assert_gives, built, outcomes
 
 from slotwise.artifacts import limits
 from slotwise.artifacts.errors import InvalidArtifactError, ShaderError
@@ -52,6 +52,12 @@ def quoted(text):
         "--TGSI------\n" + PLAIN + "STREAMOUT\nbytecode 12 dw -- 2 gprs -- 0 nstack\n",
         "TGSI:\n---8<---\n" + PLAIN + "---8<---\nGLSL:\n#version 130\nvoid main() {}\n",
         quoted(PLAIN),
+        "Someone wrote:\n> > " + PLAIN.replace("\n", "\n> > "),
+        PLAIN.replace(".5000", ",5000").replace(".0000", ",0000"),
+        PLAIN.replace("CENTROID", "CENTROID, CYLWRAP_XY").replace("  3: ", "\u00a0"),
+        PLAIN.replace("TEMP[1],", "TEMP [ 1 ] ,"),
+        PLAIN.replace("CONST[1][ADDR", "CONST[1]\n[ADDR").replace("TEMP[0].xxxx", "TEMP[0] .x"),
+        PLAIN + "1" * 30,
         PLAIN.replace("-|IN[0].yxzw|", "-(|IN[0].yxzw|)").replace("ADDR[0].x+2", "ADDR[0] + 2"),
         PLAIN.replace("IMM[0] FLT32", "IMM FLT32").replace("0.5000", "0x3f000000"),
         PLAIN.replace("0.5000", ".5").replace("1.0000", "1").replace("IN[0].xxxx", "IN[0].x"),
@@ -151,6 +157,40 @@ def test_old_files_and_the_old_rsq():
     assert_gives(parse(text)[0], [6.0, 8.0, 10.0, 0.5], inputs={0: [-4.0]})
 
 
+def test_four_offsets_make_four_gathers():
+    head = "FRAG DCL IN[0] DCL OUT[0], COLOR DCL SAMP[0] IMM INT32 {0, 1, -2, 3}"
+    offsets = ["IMM[0].xyx", "IMM[0].zwx", "IMM[0].wyx", "IMM[0].yzx"]
+
+    def gathered(*chosen):
+        text = f"{head} TG4 OUT[0], IN[0], IMM[0].y, SAMP[0], 2D, {', '.join(chosen)} END"
+        return outcomes(parse(text)[0], inputs={0: [0.25, 0.5]})[1].outputs["out", 0][0]
+
+    assert gathered(*offsets) == [gathered(offset)[3] for offset in offsets]
+    assert len(set(gathered(*offsets))) == 4
+
+
+@pytest.mark.parametrize(
+    ("declaration", "use", "file"),
+    [
+        ("2D, FLOAT", "SAMPLE TEMP[0], TEMP[0], RES[0], SAMP[0]", "SVIEW"),
+        ("BUFFER, RAW", "LOAD TEMP[0], RES[0], TEMP[0]", "BUFFER"),
+        ("2D, WR", "STORE RES[0], TEMP[0], TEMP[0]", "IMAGE"),
+        ("2D, RAW, WR", "ATOMUADD TEMP[0], RES[0], TEMP[0], TEMP[0]", "IMAGE"),
+    ],
+)
+def test_what_an_old_resource_becomes(declaration, use, file):
+    [program] = parse(f"COMP DCL TEMP[0] DCL SAMP[0] DCL RES[0], {declaration} {use} END")
+    last = program.instructions[-2]
+    assert file in [operand.file for operand in last.destinations + last.sources]
+    validate(program)
+
+
+@pytest.mark.parametrize(("before", "helper"), [("", 0), ("DEMOTE", -1)])
+def test_a_demoted_lane_is_a_helper(before, helper):
+    [program] = parse(f"FRAG DCL OUT[0], COLOR {before} READ_HELPER OUT[0] END")
+    assert_gives(program, [helper], ("COLOR", 0), system={"HELPER_INVOCATION": [0]})
+
+
 def test_a_program_of_subroutines_starts_at_the_last():
     text = """VERT DCL IN[0] DCL OUT[0], POSITION
         BGNSUB ADD OUT[0], OUT[0], IN[0] ENDSUB
@@ -202,6 +242,36 @@ HEAD = "FRAG\nDCL TEMP[0..1]\nDCL SAMP[0]\nIMM INT32 {0, 1, 2, 3}\n"
         ("IMM INT32 {1, 2, 3, 4, 5}", 24, "too many numbers"),
         ("IMM[0] INT32 {1}", 4, "declared twice"),
         ("PROPERTY FS_COORD_ORIGIN LOWER", 26, "did you mean LOWER_LEFT?"),
+        ("MOV TEMP[0], TEMP[1)", 20, "expected `]`, not `)`"),
+        ("MOV TEMP[0], TEMP[2147483648]", 19, "does not fit in 32 bits"),
+        ("MOV TEMP[0], TEMP[TEMP.x]", 23, "expected `[`"),
+        ("MOV TEMP[0], TEMP[TEMP[0].xy]", 27, "takes one channel"),
+        ("MOV TEMP[0], TEMP[IMM[0].x]", 14, "must come from ADDR or TEMP"),
+        ("MOV TEMP[0], CONST[TEMP[0].x][0]", 14, "no CONST buffers"),
+        ("MOV TEMP[0], TEMPX[0]", 14, "TEMPX[0] is not declared"),
+        ("ABS TEMP[0], TEMPX[0]", 0, "TEMPX[0] is not declared"),
+        ("ABS TEMP[0], IMMX[0]", 0, "IMMX[0] is not declared"),
+        ("TG4 TEMP[0], TEMP[0], IMM[0], SAMP[0], 2D, IMM[0], IMM[0]", 0, "one offset or four"),
+        ("ENDFOR", 0, "ENDFOR without BGNFOR"),
+        ("12 MOV TEMP[0], TEMP[0]", 1, "expected a declaration or an instruction"),
+        ("DCL TMP[2]", 5, "did you mean TEMP?"),
+        ("DCL TEMP[2..]", 13, "expected a number"),
+        ("DCL IN[0].yx", 11, "no write mask"),
+        ("DCL TEMP[2], ARRAY", 14, "ARRAY needs a number"),
+        ("DCL TEMP[2], ARRAY(1) DCL TEMP[3], ARRAY(1)", 5, "two arrays numbered 1"),
+        ("DCL OUT[0], COLOR DCL OUT[0], FOG", 5, "OUT[0] is declared twice"),
+        ("DCL OUT[0], COLOR, STREAM(0, 1)", 20, "STREAM needs four"),
+        ("DCL TEMP[2], COLOR, GENERIC", 21, "GENERIC is misplaced"),
+        ("DCL MEMORY[0], GLOBAL", 16, "only SHARED"),
+        ("DCL SVIEW[0]", 5, "needs a texture target"),
+        ("DCL IMMX[0..1] {{1}}", 0, "cannot hold 1 rows"),
+        ("".join([f"DCL LOOP[{n}] " for n in range(257)]), 0, "more than 256"),
+        ("IMM FLOAT32 {1}", 5, "did you mean FLT32?"),
+        ("IMM INT32 {1", 11, "never closed"),
+        ("IMM INT32 {-2147483649}", 12, "is no INT32"),
+        ("IMM[65536] INT32 {1}", 4, "more than 65536 immediates"),
+        ("PROPERTY FS_COORD_ORIGN 1", 10, "did you mean FS_COORD_ORIGIN?"),
+        ("PROPERTY GS_INVOCATIONS X", 25, "takes a small number"),
         ("VERT", 1, "a new shader starts before END"),
     ],
 )
@@ -218,6 +288,9 @@ def test_errors_name_line_column_and_cause(line, column, cause):
         ("", "no TGSI shader"),
         (HEAD + "MOV TEMP[0], TEMP[1]\n", "no END"),
         (HEAD + "MOV TEMP[0],", "but the text ends"),
+        (HEAD + "IMM[2] INT32 {1}\nEND", r"IMM\[1\] is missing"),
+        (HEAD + "BGNLOOP\n", "BGNLOOP without ENDLOOP"),
+        ("GEOM\nDCL IN[][0]\nDCL TEMP[0]\nMOV TEMP[0], IN[3][0]\nEND", "there is no vertex 3"),
         ("TESS_EVAL\nDCL TEMP[0]\nEND", "tessellation"),
         (HEAD + "IF TEMP[0]\n" * (limits.NESTING + 1), "nests over"),
         (HEAD + "BGNLOOP\n" * (limits.LOOP_NESTING + 1), "nest over"),

@@ -49,6 +49,14 @@ _SCALAR_OUTPUTS: Final = {
     "ostencilref": ("STENCIL", 2),
     "omask": ("SAMPLEMASK", 1),
 }
+_MODE_WORDS: Final = (
+    "linear",
+    "noperspective",
+    "constant",
+    "nointerpolation",
+    "centroid",
+    "sample",
+)
 _DISTANCES: Final = ("clip_distance", "cull_distance")
 _PRIMITIVES: Final = {
     "point": "POINTS",
@@ -102,8 +110,11 @@ def _input(t: Registers10) -> None:
 def _pixel_input(
     t: Registers10, register: Operand, number: int, system: str, words: list[str]
 ) -> None:
+    for word in words:
+        if word not in _MODE_WORDS:
+            raise t.error(unknown("interpolation", word, _MODE_WORDS))
     mode = "LINEAR" if "noperspective" in words else "PERSPECTIVE"
-    if "constant" in words:
+    if "constant" in words or "nointerpolation" in words:
         mode = "CONSTANT"
     mode += " CENTROID" if "centroid" in words else " SAMPLE" if "sample" in words else ""
     if system == "position":

@@ -8,14 +8,15 @@ from slotwise.artifacts.errors import ShaderError
 from slotwise.stages.parse.spelling import blank_comments, unix_lines
 
 _COMMENT: Final = r'(?i:// *approximately)[^"\n]*+|//.*|;.*'  # a trace's closing quote may follow
+_NUMBER: Final = r"(?:[0-9][0-9a-fx \t]{0,30}+:[ \t]*+)?"  # of a statement, or its offset, or both
 # After the brace of an `asm` block, or the quote of a trace's argument.
 _VERSION: Final = re.compile(
-    r'(?m)(?:^|["{])[ \t/]*+(?:[0-9]++:[ \t]*+)?([vpgchd]s)[._]([1-9])[._]([0-9xab]|sw)'
+    rf'(?m)(?:^|["{{])[ \t/]*+{_NUMBER}([vpgchd]s)[._]([1-9])[._]([0-9xab]|sw)'
     r"(?:_level_9_[0-9])?[ \t]*+$"
 )
-_NUMBERING: Final = re.compile(r"\s*+(?:[0-9]++(?:\s++0x[0-9a-f]++)?:)?\s*+")
+_NUMBERING: Final = re.compile(rf"\s*+{_NUMBER}")
 _HEAD: Final = re.compile(
-    r"(\+)?\s*+(?:\(([^()]*+)\))?\s*+([a-z]\w*+)((?:\([^()]*+\))*+)\s*+"
+    r"(\+)?\s*+(?:\(([^()]*+)\))?\s*+([a-z]\w*+)((?:\([^()]*+\))*+)(_\w*+)?\s*+"
     r"(\[precise(?:\([xyzw]*+\))?\])?",
     re.ASCII,
 )
@@ -52,7 +53,8 @@ class Listing:
 
 
 def _cleaned(text: str) -> str:
-    return blank_comments(unix_lines(text), _COMMENT).lower()
+    """A listing that was saved from the disassembler's blob ends in a NUL."""
+    return blank_comments(unix_lines(text).rstrip("\0"), _COMMENT).lower()
 
 
 def looks_like_d3d(text: str) -> bool:
@@ -65,11 +67,11 @@ def _statement(text: str, line: int) -> Statement:
     head = _HEAD.match(text, start)
     if head is None:
         raise ShaderError(f"expected an instruction, not `{text.strip()[:30]}`", line, start + 1)
-    statement = Statement(head[3], line, head.start(3) + 1)
+    statement = Statement(head[3] + (head[5] or ""), line, head.start(3) + 1)
     statement.coissued = bool(head[1])
     statement.predicate = head[2] or ""
     statement.arguments = head[4]
-    statement.precise = bool(head[5])
+    statement.precise = bool(head[6])
     position = head.end()
     if statement.name == _TABLE:
         statement.operands, statement.columns = [text[position:]], [position + 1]

@@ -13,6 +13,10 @@ from slotwise.stages.parse.spelling import unknown
 from slotwise.stages.parse.writer import channel_of
 
 _DECORATIONS: Final = re.compile(r"_(?:sat|aoffimmi|indexable)(?=_|$)")
+_UNSUPPORTED: Final = {
+    **dict.fromkeys(("imm_atomic_alloc", "imm_atomic_consume"), "buffers have no hidden counter"),
+    "samplepos": "the driver gives no sample positions of a view",
+}
 _OPENERS: Final = {"loop": "BGNLOOP", "switch": "SWITCH"}
 # The kinds of a memory barrier: all four memories, and perhaps only within the group.
 _EVERY_MEMORY: Final = 15
@@ -141,6 +145,8 @@ _HANDLERS: Final[dict[str, tuple[int, Handler]]] = {
 def _instruction(t: Registers10) -> None:
     statement = t.statement
     name = _DECORATIONS.sub("", statement.name)
+    if name in _UNSUPPORTED:
+        raise t.error(f"{name} is not supported: {_UNSUPPORTED[name]}")
     if name not in _HANDLERS:
         raise t.error(unknown("instruction", name, _HANDLERS))
     if statement.coissued or statement.predicate:

@@ -226,7 +226,7 @@ class Registers9(Translator):
         self.expect_operands(2 if file == "b" else 5)
         name = self.name(self.text(0))
         if name.file != file or name.index:
-            raise self.error(f"{kind} needs a {file} register")
+            raise self.error(f"{kind} defines {file} registers only")
         words: list[int] = []
         for position in range(1, len(self.statement.operands)):
             text = self.text(position)

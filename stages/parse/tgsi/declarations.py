@@ -80,7 +80,7 @@ class _Attributes:
             self.streams = _streams(scanner)
             if len(self.streams) != 4 or max(self.streams) >= STREAMS:
                 raise scanner.error(f"STREAM needs four numbers below {STREAMS}", start)
-        elif word not in _HINTS:
+        elif word not in _HINTS and not word.startswith("CYLWRAP_"):  # which the driver sets up
             raise scanner.error(_why_refused(word), start)
 
     def settle(self, file: str, first: int, stage: str) -> None:
@@ -195,7 +195,11 @@ def _row(scanner: Scanner, kind: str) -> tuple[int, ...]:
         raise scanner.error("this `{` is never closed", position - 1)
     is_float, width = kind.startswith("FLT"), 64 if kind.endswith("64") else 32
     words: list[int] = []
-    for text in scanner.text[position:end].split(","):
+    row = scanner.text[position:end]
+    texts = row.split(",")
+    if is_float and len(texts) == 8 and row.count(", ") == 3:  # printed with decimal commas
+        texts = [text.replace(",", ".") + " " for text in row.split(", ")]
+    for text in texts:
         try:
             bits = _bits(text.strip(), is_float, width)
         except ValueError:

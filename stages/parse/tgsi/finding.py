@@ -17,15 +17,15 @@ _HEADER: Final = rf"""(?x)
         | (?:END|NOP|RET|KILL|KILP|EMIT|BARRIER|BGNSUB|BGNLOOP) [^\S\n]*+ (?:\n|:|\0|$)
         | (?:CAL|BRA) \s*+ :
     ))"""
-_COMMENT: Final = r"//.*|(?<!\S)[#;].*"
+_COMMENT: Final = r"//.*|(?<!\S)[#;].*|(?m:^[> ]*>)"  # the last is how mail quotes
 
 
 def cleaned(text: str) -> str:
-    """In capitals, with comments and C's quoting blanked out. Nothing changes its place."""
+    """In capitals, with comments and quoting blanked out. Nothing changes its place."""
     text = unix_lines(text)
     if '"' in text:
         text = text.replace("\\n", "  ").replace("\\t", "  ").replace("\\", " ").replace('"', " ")
-    if "/" in text or "#" in text or ";" in text:
+    if "/" in text or "#" in text or ";" in text or ">" in text:
         text = blank_comments(text, _COMMENT)
     return text.upper()
 

@@ -112,6 +112,9 @@ def _read_extra(scanner: Scanner, opcode: Opcode, instruction: Instruction) -> N
     if is_operand and opcode.kind == TEXTURE and instruction.offset is None:
         instruction.offset = _read_one(scanner, files_for("i", False), False)
         return
+    if is_operand and opcode.name == "TG4":  # one for each texel, which `retired` takes apart
+        instruction.sources.append(_read_one(scanner, files_for("i", False), False))
+        return
     if is_operand or (opcode.kind != TEXTURE and opcode.kind != MEMORY):
         raise scanner.error(f"too many operands for {opcode.name}", scanner.position)
     word = scanner.expect_word("a texture target")

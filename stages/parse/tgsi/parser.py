@@ -121,7 +121,7 @@ class _Parser:
             self.declare(Declaration("MEMORY", 0, 0))  # Mesa leaves that out
         self.needs_targets |= kind == MEMORY or (kind == TEXTURE and not each.target)
         self.needs_rewrite |= opcode.retired or kind == MACRO
-        self.needs_rewrite |= len(each.sources) < len(opcode.sources)
+        self.needs_rewrite |= len(each.sources) != len(opcode.sources)
         self.dated |= opcode.retired
         self.jumps |= opcode.name == "BRA"
         self.ended |= opcode.name == "END"

@@ -4,6 +4,7 @@ from typing import Final
 
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.program.program import Address, Declaration, Instruction, Operand, Program
+from slotwise.stages.parse.tgsi.operands import OLD_FILES
 from slotwise.stages.parse.writer import Writer, channel_of, magnitude, masked
 from slotwise.stages.tgsi.opcode import MACRO, MEMORY
 from slotwise.stages.tgsi.table import OPCODES
@@ -25,6 +26,7 @@ class _Rewriter(Writer):
         program.instructions = []
         super().__init__(program)
         self.old = old
+        self.rows = rows
         self.names = {each.opcode for each in self.source}
         self.first_row = len(program.immediates)
         program.immediates += [rows.get(n, (0, 0, 0, 0)) for n in range(max(rows, default=-1) + 1)]
@@ -63,9 +65,9 @@ class _Rewriter(Writer):
             counter = self.renamed(Operand("LOOP", address.register))
             index = self.value("ARL", channel_of(counter, address.channel))
             operand = operand._replace(address=Address("TEMP", index.register, 0))
-        if operand.file == "IMMX":
+        if operand.file == "IMMX" and (operand.register in self.rows or (address and self.rows)):
             return operand._replace(file="IMM", register=self.first_row + operand.register)
-        if operand.file not in _REHOUSED:
+        if operand.file not in OLD_FILES:
             return operand
         number = self.old_declaration(operand)
         home = self.homes[number]
@@ -138,7 +140,9 @@ class _Rewriter(Writer):
             self.put("MOV", self.demoted, self.integers(-1))
         if name in ("EMIT", "ENDPRIM") and not each.sources:
             each.sources = [self.integers(0)]
-        if name in _SYNONYMS or OPCODES[name].kind != MACRO:
+        if name == "TG4" and len(each.sources) > len(OPCODES[name].sources):
+            self.gather_apart(each)
+        elif name in _SYNONYMS or OPCODES[name].kind != MACRO:
             each.opcode = _SYNONYMS.get(name, name)
             self.program.instructions.append(each)
         elif name == "READ_HELPER":
@@ -154,6 +158,19 @@ class _Rewriter(Writer):
             self.program.instructions.append(each)
         else:
             self.counted_loop(each)
+
+    def gather_apart(self, each: Instruction) -> None:
+        """Four offsets name four texels. Each is the w of a gather at that offset."""
+        count = len(OPCODES[each.opcode].sources)
+        offsets = [each.offset, *each.sources[count:]]
+        if len(offsets) != 4:
+            raise ShaderError(f"TG4 takes one offset or four, not {len(offsets)}", each.line)
+        texels, four = self.temporary(), self.temporary()
+        for channel, offset in enumerate(offsets):
+            gather = self.put(each.opcode, four, *each.sources[:count])
+            gather.target, gather.offset = each.target, offset
+            self.put("MOV", masked(texels, 1 << channel), channel_of(four, 3))
+        self.put("MOV", each.destinations[0], texels).saturate = each.saturate
 
     def counted_loop(self, each: Instruction) -> None:
         if each.opcode == "REP":
