@@ -3,7 +3,6 @@
 A meaning is `f`, or `adapter(f)`. Each name is a function of one of the modules below.
 """
 
-import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any, Final
@@ -20,8 +19,12 @@ _MODULES: Final = (one_slot, wide, floats, integers, doubles)
 def meaning_of(name: str, generation: int) -> Callable[..., Any] | None:
     text = ALU_OPS[name].meaning if name in ALU_OPS else ""
     usual, _, exception = text.partition(f"; {GENERATIONS[generation]}: ")
-    meaning = None
-    for word in reversed(re.findall(r"\w+", (exception or usual).partition(";")[0])):
-        function = next(getattr(module, word) for module in _MODULES if hasattr(module, word))
-        meaning = function if meaning is None else function(meaning)
+    outer, _, inner = (exception or usual).partition(";")[0].removesuffix(")").partition("(")
+    if not outer:
+        return None
+    meaning: Callable[..., Any] = _function(outer)(_function(inner)) if inner else _function(outer)
     return meaning
+
+
+def _function(name: str) -> Any:
+    return next(getattr(module, name) for module in _MODULES if hasattr(module, name))
