@@ -36,6 +36,7 @@ Say = Callable[[str], None]
 _C_FLAGS: Final = (
     *("-O2", "-g0", "-w", "-DNDEBUG", "-fPIC", "-fvisibility=hidden"),
     *("-fwrapv", "-fno-strict-aliasing"),
+    "-fno-plt",  # half of the time goes into calls of Python's own library
     "-ffp-contract=off",  # arithmetic must round as the interpreter's does
     "-fwhole-program",  # drops the unused part of mypyc's runtime before it is optimised
 )
