@@ -31,11 +31,11 @@ def spill(bundles: Bundles, error: OutOfRegistersError, context: Context) -> Mac
     liveness = Liveness(machine)
     crossing = [live.difference(machine.arrays) for live in liveness.live_out]
     most = max(len(live) for live in crossing)
-    needed: float = error.needed
+    needed = error.needed
     if was_cut:
         if most <= 4 * GPRS:  # it may fit now
             return machine
-        needed = most / 4
+        needed = most // 4
     if most == 0:
         raise error
     share = (GPRS - _SPARE_GPRS) / needed * (_RETRY_SHARE if machine.spills else 1.0)

@@ -8,7 +8,9 @@ from slotwise.stages.assembly.decode import decode
 from slotwise.stages.check.dataflow.checker import check
 from slotwise.stages.encode.encoder import encode
 from slotwise.stages.target.alu_ops import ALU_OPS
+from slotwise.stages.target.cf_ops import CF_OPS
 from slotwise.stages.target.chips import TARGETS
+from slotwise.stages.target.fetch_ops import FETCH_OPS
 from slotwise.stages.target.operands import GPR_SELECTS, LITERAL, PS, PV, kcache_set
 
 CHIP = TARGETS["evergreen"]
@@ -110,3 +112,47 @@ def test_two_live_values_in_one_register_are_found():
     bundles.gprs = [min(gpr, 0) for gpr in bundles.gprs]
     with pytest.raises(InvalidArtifactError, match="data flow"):
         check(bundles, decode(encode(bundles, context()).code, CHIP))
+
+
+def moved_input(bundles, _):
+    bundles.gprs[next(iter(bundles.machine.preloaded))] += 1
+
+
+def replaced(old, new):
+    def change(_, assembly):
+        next(cf for cf in assembly.cf if cf.op.name == old).op = CF_OPS[new]
+
+    return change
+
+
+def another_fetch(_, assembly):
+    fetches(assembly)[0].op = FETCH_OPS["SAMPLE_LZ"]
+
+
+def opposite_test(_, assembly):
+    test = next(alu for alu in instructions(assembly) if alu.op.name.startswith("PRED_SET"))
+    test.op = ALU_OPS["PRED_SETNE"]
+
+
+def spared_pixels(_, assembly):
+    kill = next(alu for alu in instructions(assembly) if alu.op.name.startswith("KILL"))
+    kill.op = ALU_OPS["KILLE"]
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (moved_input, "not where it is preloaded"),
+        (replaced("LOOP_BREAK", "LOOP_CONTINUE"), "should be LOOP_BREAK"),
+        (replaced("ALU_PUSH_BEFORE", "ALU_POP_AFTER"), "control flow differs"),
+        (lambda _, assembly: assembly.cf.append(exports(assembly)[0]), "goes on after"),
+        (another_fetch, "fetch clause differs"),
+        (opposite_test, "branch condition differs"),
+        (spared_pixels, "a kill or a memory access differs"),
+    ],
+)
+def test_each_kind_of_difference_is_named(change, complaint):
+    bundles, _, assembly = encoded(BODY, "FRAG")
+    change(bundles, assembly)
+    with pytest.raises(InvalidArtifactError, match=complaint):
+        check(bundles, assembly)

@@ -45,7 +45,7 @@ _EXPORTED: Final = """#include <Python.h>
 #define PyMODINIT_FUNC __attribute__((visibility("default"), externally_visible)) PyObject *
 """
 _KEPT_PER_FOLDER: Final = 24
-_FAULT: Final = re.compile(r"^slotwise/(\S+)\.py:\d+: (?!note:)", re.MULTILINE)
+_FAULT: Final = re.compile(r"^slotwise/(\S+)\.py:\d+: (?!note:|warning:)", re.MULTILINE)
 
 
 def all_folders() -> list[str]:
