@@ -329,7 +329,7 @@ def test_interpolation_modes(words, interpolation, sampling):
     assert (declaration.interpolation, declaration.sampling) == (interpolation, sampling)
 
 
-RESOURCES = """ps_5_0 | dcl_output o0.xyzw | dcl_input_ps linear v0.xy | dcl_sampler s0, mode_default
+RESOURCES = """ps_5_0 | dcl_output o0.xyzw | dcl_input_ps linear v0.xy | dcl_sampler s0
     dcl_resource_texture2d (float,float,float,float) t0 | dcl_resource_texture2dms(4) (float) t1
     dcl_resource_buffer (uint,uint,uint,uint) t2 | dcl_uav_typed_texture2d (float) u0
     dcl_uav_structured u1, 4"""
