@@ -39,7 +39,9 @@ def store(db, name, rows, **fields):
     return store_run(db, Run(info(**fields), name, status=COMPLETE), rows)
 
 
-def slotwise(*arguments, status=0):
-    result = CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
+def slotwise(*arguments, status=0, stdin=None):
+    result = CliRunner().invoke(
+        main, [str(each) for each in arguments], stdin, catch_exceptions=False
+    )
     assert result.exit_code == status, result.output
     return result

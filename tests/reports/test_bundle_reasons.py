@@ -77,6 +77,8 @@ CASES = [
     (kinds.REGISTER, [MOVE, "x: ADD R2.x, R1.x, R3.y | y: MOV R3.y, R0.y"]),
     (kinds.REGISTER, [MOVE, "y: MOV _.y, R0.y", "x: MOV R2.x, PV.y"]),
     (kinds.RULE, ["x: INTERP_LOAD_P0 R1.x, P0.x", "y: INTERP_LOAD_P0 R1.y, P1.y"]),
+    (kinds.RULE, [MOVE, "x: GROUP_BARRIER _.x"]),
+    (kinds.REGISTER, [MOVE, "TEX", "y: MOV R125.y, R0.y"]),
     (kinds.CLAUSE_END, [MOVE]),
     (kinds.CLAUSE_END, [MOVE, "JUMP", "y: MOV R2.y, R0.y"]),
     (kinds.CLAUSE_END, [MOVE, "y: KILLGT _.y, R0.x, R0.y"]),
@@ -113,3 +115,20 @@ def test_the_grid_in_the_terminal():
         "",
         "groups: 2; slots filled: 3 of 10 (30%); empty by reason: clause end 4, result 3",
     ]
+
+
+def test_a_clause_with_no_words_left():
+    assembly = program(*[FOUR] * 32, "TEX", "y: MOV R2.y, R0.y")
+    assert explain(assembly, CHIP)[31].detail == "the clause has no words left for MOV at 32.y"
+
+
+def test_an_indexed_read_waits_for_ar():
+    assembly = program("x: MOVA_INT _.x, R0.x", "y: MOV R2.y, R5.y")
+    assembly.cf[0].groups[1].instrs[0].sources[0].rel = True
+    assert explain(assembly, CHIP)[0] == (kinds.RESULT, "MOV at 1.y waits for MOVA_INT at 0.x")
+
+
+def test_an_illegal_binary_that_reads_a_constant_without_a_lock():
+    assembly = program(MOVE, "TEX", "y: MOV R2.y, C0.y")
+    assembly.cf[2].locks = []
+    assert len(explain(assembly, CHIP)) == 2

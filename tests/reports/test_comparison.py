@@ -142,6 +142,7 @@ def test_a_changed_loop_count_stays_in_the_totals_unless_asked():
     kept, skipped = compared(before, after), compared(before, after, skip_changed_loops=True)
     assert (kept["groups"].after, paths(kept.loops_changed)) == (44, ["unrolled"])
     assert (skipped["groups"].after, skipped["loops"].before) == (4, 1)
+    assert "loops changed: 1 (in every total)" in text_of(kept)
     assert "1 loops changed (10 -> 40)" in metric_block(skipped["groups"], "groups")[-1]
 
 
@@ -238,3 +239,23 @@ def test_a_gate_with_nothing_to_weigh_fails():
     assert faults(comparison, ["groups"]) == ["groups: no shader has it in both runs"]
     with pytest.raises(UsageError, match="cannot read the limit"):
         faults(comparison, ["groups:lots"])
+
+
+def test_the_heading_says_what_was_varied():
+    def run(name, scheduler, passes, added):
+        roles = {"schedule": scheduler, f"pass:{added}": added}
+        plugins = {role: {"name": plugin} for role, plugin in roles.items()}
+        return measured(name, rows(1), plugins=plugins, settings={"schedule.passes": passes})
+
+    text = text_of(Comparison(run("a", "greedy", 1, "old.py"), run("b", "search", 2, "new.py")))
+    assert text.splitlines()[2] == (
+        "varied  schedule greedy -> search, pass old.py dropped, pass new.py added,"
+        " schedule.passes 1 -> 2"
+    )
+
+
+def test_the_table_by_application():
+    before = [row("a/1", 10), row("a/2", 10), row("a/3", 10), row("b/1", 5)]
+    lines = text_of(compared(before, [row("a/1", 4), row("a/2", 9), row("a/3", 11), before[3]]))
+    _, table = lines.split("groups by application (1 of 2 affected)\n")
+    assert table.splitlines()[2].split() == ["a", "3", "30", "24", "-20.00%", "2", "1"]

@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import signal
 import sqlite3
@@ -10,11 +12,13 @@ from pathlib import Path
 import pytest
 from made_up_runs import failed, info, row, slotwise, store
 
+from slotwise.plugins.errors import UsageError
 from slotwise.workflows.database import schema, writer
 from slotwise.workflows.database.connection import DatabaseError, open_database
+from slotwise.workflows.database.lookup import resolve_path
 from slotwise.workflows.database.metrics import METRICS
 from slotwise.workflows.database.rows import content_hash, read_rows
-from slotwise.workflows.database.runs import find_run, list_runs
+from slotwise.workflows.database.runs import find_measured, find_run, list_runs
 from slotwise.workflows.database.writer import record_run
 
 HERE = Path(__file__).parent
@@ -171,6 +175,8 @@ import os, sys
 from pathlib import Path
 sys.path.append({str(HERE)!r})
 from made_up_runs import info, row
+from slotwise.plugins.errors import UsageError
+from slotwise.workflows.database.lookup import resolve_path
 from slotwise.workflows.database import writer
 with writer.record_run(Path("slotwise.db"), info(), "killed") as run:
     run.add(row("a")), run.add(row("b")), run.commit()
@@ -265,3 +271,51 @@ def test_views(db):
     assert query(db, "SELECT * FROM stage_times") == [("a", "parse", 0.5)]
     assert query(db, "SELECT metric, value FROM extra_metrics") == [("stalls", 3)]
     assert query(db, "SELECT \"groups\" FROM application_totals WHERE run = 'b'") == [(22,)]
+
+
+def test_a_run_that_fails_while_it_is_stored_leaves_nothing(db, monkeypatch):
+    monkeypatch.setattr("slotwise.workflows.database.rows._BATCH", 1)
+    with pytest.raises(KeyboardInterrupt):
+        store(db, "a", interrupted([row("a"), row("b")]))
+    tables = ("runs", "results", "binaries")
+    assert [query(db, f"SELECT * FROM {table}") for table in tables] == [[], [], []]
+    assert "holds no runs" in slotwise("runs").stderr
+    assert "holds none" in slotwise("report", status=2).stderr
+
+
+def test_a_lock_is_waited_for_aloud_and_not_for_ever(db, monkeypatch):
+    store(db, "a", [row("a")])
+    limits = {"_SECONDS_PER_TRY": 2**-8, "_SECONDS_IN_SILENCE": 2**-7}
+    for name, seconds in (limits | {"SECONDS_TO_WAIT_FOR_OTHERS": 2**-6}).items():
+        monkeypatch.setattr(f"slotwise.workflows.database.connection.{name}", seconds)
+    with closing(sqlite3.connect(db)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        waiting, error = slotwise("runs", status=2).stderr.splitlines()
+    assert "waiting for another program" in waiting
+    assert error.endswith("slotwise.db: database is locked")
+
+
+def test_the_list_of_runs(db, tmp_path):
+    store(tmp_path / "other.db", "=a", [row("x", 7), failed("y"), row("z", 1, verdict="wrong")])
+    text = slotwise("runs", "-f", "csv", "--db", "other.db", "list").stdout
+    [listed] = csv.DictReader(io.StringIO(text))
+    assert [listed[each] for each in ("name", "shaders", "failed", "wrong")] == ["'=a", *"311"]
+
+
+def test_a_job_is_measured_again_only_if_it_was_cut_short_or_crashed(db):
+    store(db, "refused", [failed("a", "refused")], fingerprint="kept")
+    store(db, "crashed", [failed("a")], fingerprint="crashed")
+    with record_run(db, info(fingerprint="going")), open_database(db) as connection:
+        found = [find_measured(connection, job) for job in ("kept", "crashed", "going", "new")]
+    assert [run and run.name for run in found] == ["refused", None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"),
+    [("x/a.fs", "x/a.fs"), ("b.fs", "x/b.fs"), ("/corpus/y/a.fs", "y/a.fs")],
+)
+def test_ways_to_name_a_stored_shader(wanted, found):
+    files = {path: f"/corpus/{path}" for path in ("x/a.fs", "y/a.fs", "x/b.fs", "x/ab.fs")}
+    assert resolve_path(wanted, files) == found
+    with pytest.raises(UsageError, match=r"may mean x/a\.fs or y/a\.fs"):
+        resolve_path("a.fs", files)

@@ -88,3 +88,9 @@ def test_a_log_against_a_run_of_the_folder_below(db):
         groups = report["metrics"]["groups"]
         assert (groups["before"], groups["after"], report["lost"]) == (14, 11, [])
         assert any("dropping shaders/" in line for line in report["warnings"])
+
+
+def test_a_log_from_a_pipe_or_from_nowhere(db):
+    store(db, "ours", [row("shaders/app/1.shader_test", 5)])
+    assert "5 -> 7" in slotwise("report", "ours", "-", stdin=LINE).stdout
+    assert "there is no log gone.log" in slotwise("report", "gone.log", status=2).stderr

@@ -10,6 +10,7 @@ from made_up_runs import failed, row, slotwise, store
 from test_bundle_reasons import CHIP, MOVE, program
 
 from slotwise.stages.assembly.assemble import assemble
+from slotwise.workflows.report.page import grids
 
 NAME = "</script><img src=x onerror=\"document.title='taken'\"><!--$style/a.fs"
 
@@ -65,6 +66,21 @@ def test_the_page_holds_names_as_text_and_loads_nothing(page):
     assert not re.search(r"https?://|<link|url\(|@import", text)
 
 
+def test_a_lost_shader_is_told_at_the_top(page):
+    assert '<p class="caution">1 lost shader: gone FS</p>' in page.read_text()
+
+
+def test_the_page_of_one_run_draws_the_largest_then_what_else_fits(db, monkeypatch):
+    monkeypatch.setattr(grids, "GROUPS_DRAWN", 7)
+    monkeypatch.setattr(grids, "_FIRST_PAGE", 1)
+    rows = [row(str(n), n, code=assemble(program(*[MOVE] * n), CHIP)) for n in (1, 2, 3, 4)]
+    store(db, "a", rows)
+    for flags, drawn in (([], [True, True, False, True]), (["--all"], [True] * 4)):
+        text = slotwise("report", "--html", *flags).stdout
+        data = json.loads(re.search(r'id="data">(.*?)</script>', text)[1])
+        assert [code in data["grids"] for code in data["runs"][0]["code"]] == drawn
+
+
 def test_the_page_runs_under_its_own_policy(page):
     assert "1\N{EN DASH}15 of 43" in browse(page)
 
@@ -73,7 +89,7 @@ def test_sorting_filtering_and_bundles_in_a_browser(page):
     # The policy would keep the reader's script out, and hide what a name could do without it.
     page.write_text(re.sub(r"<meta http-equiv[^>]*>", lambda _: READER, page.read_text()))
     seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", browse(page), re.S)[1]))
-    assert seen.pop("worst")[0] == f"{NAME} FS"
+    assert seen.pop("worst")[:2] == [f"{NAME} FS", "best FS"]
     assert seen == {
         "errors": [],
         "images": 0,

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -5,6 +6,7 @@ import pytest
 from made_up_runs import slotwise
 from throwaway import CHAIN, MISCOMPILING, QUICK, TWEAKED, UNFUSING, tweak
 
+from slotwise.workflows.compare.reduce.edits import without_block
 from slotwise.workflows.compare.reduce.reducer import Reducer
 
 BUSY = """A line of a log
@@ -90,3 +92,42 @@ def test_trace_and_diff_survive_a_plugin_that_ends_its_process():
     text = slotwise("diff", "a.tgsi", "pass=tweak.py", *QUICK, status=1).stdout
     assert text.startswith("stage optimize fails in pass=tweak.py\n")
     assert "ended with status 3" in text
+
+
+def test_a_loop_is_run_once_and_unread_immediates_go():
+    def holds(text):
+        """Stands for a compiler, which wants its immediates and its loops whole."""
+        numbers = re.findall(r"^IMM\[(\d)\]", text, re.MULTILINE)
+        is_valid = numbers == list("012"[: len(numbers)]) and ("BRK" in text) == ("BGN" in text)
+        wanted = re.search(r"^IMM\[(\d)\] seven$", text, re.MULTILINE)
+        return bool(is_valid and wanted and f"EX2 a, IMM[{wanted[1]}]" in text)
+
+    declarations = "IMM[0] five\nIMM[1] seven\nIMM[2] nine\n"
+    reducer = Reducer(f"{declarations}BGNLOOP\nEX2 a, IMM[1]\nBRK\nENDLOOP\n", holds)
+    reducer.reduce()
+    assert reducer.text == "IMM[0] seven\nEX2 a, IMM[0]\n"
+
+
+@pytest.mark.parametrize(
+    ("block", "smaller"),
+    [
+        ("IF a ELSE b ENDIF", ["", "a", "b"]),
+        ("UIF IF a ELSE b ENDIF ENDIF", ["", "IF a ELSE b ENDIF"]),
+        ("BGNLOOP a BRK ENDLOOP", ["", "a BRK", "a"]),
+        ("a", []),
+    ],
+)
+def test_blocks_are_unwrapped(block, smaller):
+    assert [" ".join(lines) for lines in without_block(block.split(), 0)] == smaller
+
+
+@pytest.mark.usefixtures("db")
+def test_ctrl_c_leaves_the_smallest_shader_so_far(monkeypatch):
+    def interrupted(reducer):
+        del reducer.lines[-2]
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Reducer, "reduce", interrupted)
+    Path("tweak.py").write_text(tweak("raise KeyError(7)"))
+    Path("a.tgsi").write_text(CHAIN)
+    assert opcodes(slotwise("reduce", "a.tgsi", *TWEAKED).stdout) == ["MUL", "ADD", "END"]

@@ -1,6 +1,7 @@
 """The commands that run other revisions. They share one database, so each is measured once."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -54,11 +55,7 @@ def test_two_commits_as_a_gate_then_again_then_what_got_worse(hashes):
     assert (outcomes["right"], outcomes["not simulated"]) == (1, 1)
 
     _, told = compare("HEAD~3..")
-    assert (told.count("already measured"), "compiling" in told, "simul" in told) == (
-        2,
-        False,
-        False,
-    )
+    assert ["already measured" in line for line in told.splitlines()] == [True, True]
 
     text = slotwise("diff", "chain.tgsi").stdout
     assert text.startswith("first difference: stage optimize, pass tweak")
@@ -83,6 +80,28 @@ def test_uncommitted_edits_count_and_wrong_code_fails(hashes):
     text = slotwise("diff", "app/chain.tgsi", report["after"]["name"], "working", *QUICK).stdout
     assert "no pass can be named" in text.splitlines()[0]
     assert "MAX" in text
+
+
+def test_a_plugin_on_the_first_side_is_simulated_too(db):
+    Path("tweak.py").write_text(tweak(MISCOMPILING))
+    Path("shaders").mkdir()
+    Path("shaders/line\nbreak.tgsi").write_text(CHAIN)
+    report = json.loads(slotwise("compare", "pass=tweak.py", "shaders", *QUICK, "-fjson").stdout)
+    assert [each["path"] for each in report["wrong_before"]] == ["line\nbreak.tgsi"]
+
+
+def test_an_installed_plugin_is_taken_from_each_revision(db, monkeypatch):
+    commit("Start", {"chain.tgsi": CHAIN})
+    commit("Add the plugin", {"src/tweaks.py": tweak()})
+    Path("src/tweaks.py").write_text(tweak(UNFUSING))
+    Path("src/tweaks-1.dist-info").mkdir()
+    Path("src/tweaks-1.dist-info/METADATA").write_text("Name: tweaks\nVersion: 1\n")
+    Path("src/tweaks-1.dist-info/entry_points.txt").write_text("[slotwise.pass]\ntweak = tweaks\n")
+    monkeypatch.syspath_prepend("src")
+    monkeypatch.setenv("PYTHONPATH", str(Path("src").resolve()), prepend=os.pathsep)
+    words = ("chain.tgsi", *QUICK, "--use", "pass=tweak", "--simulate", "none")
+    assert "groups HURT:   chain.tgsi" in slotwise("compare", "HEAD", *words).stdout
+    assert "it has no plugin tweak" in slotwise("compare", "HEAD~1", *words, status=2).stderr
 
 
 def test_a_sweep(hashes):
@@ -113,6 +132,13 @@ def test_bisect_names_the_suspects(hashes):
         (["compare", "HEAD", "--", "absent"], "no file or folder absent"),
         (["compare", "--", "shaders"], "one or two"),
         (["compare", "HEAD", "--fail-on", "groups:x"], "cannot read the limit"),
+        (["compare", "HEAD,HEAD~1"], "names two revisions"),
+        (["compare", "--sweep", "pass.on"], "takes NAME=VALUE"),
+        (["history", "--plot", "p.png"], "should end in .svg"),
+        (["diff", "shaders/copy.tgsi", "HEAD~9", "--db", "none.db"], "no revision HEAD~9"),
+        (["diff", "absent.tgsi", "schedule=greedy"], "no file absent.tgsi"),
+        (["report", "--fail-on", "groups"], "needs two runs"),
+        (["bisect", "HEAD"], "are both"),
         (["bisect", "HEAD", "HEAD~1"], "not an ancestor"),
         (["bisect", "HEAD~1", "--shader", "chan.tgsi", "--", "shaders"], "app/chain.tgsi"),
     ],

@@ -19,6 +19,7 @@ from slotwise.stages.parse.tgsi.parser import parse
 from slotwise.stages.schedule.exact import scheduler
 from slotwise.stages.schedule.exact.solver import Answer, Solver
 from slotwise.stages.schedule.exact.timing import Timing
+from slotwise.stages.schedule.graph import TRANSFER
 from slotwise.stages.schedule.heuristics import greedy, search
 from slotwise.stages.schedule.items import LEADS
 from slotwise.stages.schedule.program import schedule
@@ -72,6 +73,25 @@ END
 """
 
 
+# The first fetch could run sooner than the second, but that would save no group.
+TWO_FETCHES = """FRAG
+DCL IN[0], GENERIC[0], CONSTANT
+DCL OUT[0], COLOR
+DCL SAMP[0]
+DCL TEMP[0..1]
+TEX TEMP[0].x, IN[0], SAMP[0], 2D
+FRC TEMP[1].xy, IN[0].zwzw
+FLR TEMP[0].y, IN[0].xxxx
+EX2 TEMP[0].y, TEMP[0].yyyy
+FRC TEMP[0].y, TEMP[0]
+EX2 TEMP[0].y, TEMP[0].yyyy
+FRC TEMP[0].x, TEMP[0]
+TEX TEMP[1].x, TEMP[1], SAMP[0], 2D
+MAX OUT[0], TEMP[0].xyxx, TEMP[1].xxxx
+END
+"""
+
+
 def at_random(block):
     chance = random.Random(len(block.ops))
     block.restart()
@@ -93,9 +113,8 @@ def context_for(target, **settings):
     return Context(TARGETS[target], ShaderKey(), scheduler.SETTINGS | settings)
 
 
-def selected(seed, target):
+def machine_of(text, target="evergreen"):
     pipeline = Pipeline(Options.parse(target=target, use=["select=direct"], cache=False))
-    text = generate(seed, TARGETS[target])
     return pipeline.compile(text.encode(), until="select")[0].result().value
 
 
@@ -176,7 +195,8 @@ def test_the_model_admits_the_schedules_of_other_schedulers(target):
                 admitted.append(Solver(5).solve(timing.model))
 
     for seed in range(6):
-        schedule(selected(seed, target), context_for(target, passes=4), pack_block)
+        machine = machine_of(generate(seed, TARGETS[target]), target)
+        schedule(machine, context_for(target, passes=4), pack_block)
     assert len(admitted) > 20
     assert set(admitted) == {Answer.FOUND}
 
@@ -273,6 +293,33 @@ def test_past_its_limits_a_block_keeps_its_schedule(settings):
         sketch.add("FRACT", sketch.value(channel))
     assert sketch.run(from_serial, **settings) == (3, 1)
     assert sketch.run(from_serial) == (1, 1)
+
+
+def test_fetches_are_issued_together_where_that_costs_no_group():
+    def fetching_late(block):
+        while not block.done:
+            if block.ready:
+                block.group.add(block.ready[0])
+                block.next_group()
+            else:
+                block.issue(block.ready_fetches)
+
+    def pack_block(block):
+        scheduler.refine(block, fetching_late)
+        points.update(op.placed for op in block.ops if op.kind == TRANSFER)
+
+    points = set()
+    [(groups, bound)] = outcomes(machine_of(TWO_FETCHES), context_for("evergreen"), pack_block)
+    assert (groups, len(points)) == (bound, 1)
+
+
+def test_when_no_solution_is_accepted_the_start_stays_and_the_bound_still_rises(monkeypatch):
+    sketch = Sketch()
+    for index in range(5):  # in a ring, so that no two have their constants in common
+        sketch.add("MAX", constant(index), constant((index + 1) % 5))
+    sketch.add("FRACT", sketch.value(0))
+    monkeypatch.setattr(scheduler, "replay", lambda block, *_: block.restart() or 0)
+    assert sketch.run(from_serial, effort=1.0) == (6, 5)
 
 
 def test_the_plugin_stores_its_bound():

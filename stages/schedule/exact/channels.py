@@ -14,9 +14,12 @@ from slotwise.stages.schedule.items import (
 )
 from slotwise.stages.schedule.registers import Register
 from slotwise.stages.schedule.slots import TRANS_BIT, slots_for
+from slotwise.stages.target.alu_ops import FREE_SWIZZLE, TRANS_SLOT
 from slotwise.stages.target.operands import TRANS_CYCLES, VECTOR_CYCLES
 
-_CHANNELS: Final = range(4)
+_CHANNELS: Final = range(TRANS_SLOT)
+_ALL_FOUR: Final = TRANS_BIT - 1  # channels or vector slots, a bit each
+_CYCLES: Final = range(len(VECTOR_CYCLES[0]))
 
 Reads = dict[Register, list[Variable]]  # whether a group reads it in each cycle
 
@@ -44,7 +47,7 @@ class Channels:
 
     def choice(self, register: Register) -> dict[int, Variable]:
         if register not in self._choices:
-            mask = 15 if self._loose and not register.is_pinned else register.allowed()
+            mask = _ALL_FOUR if self._loose and not register.is_pinned else register.allowed()
             allowed = [channel for channel in _CHANNELS if mask >> channel & 1]
             choice = self._choices[register] = {c: self.model.new_bool_var("") for c in allowed}
             self.model.add_exactly_one(choice.values())
@@ -67,10 +70,13 @@ class Channels:
         self._in_force.append(in_force)
         seats = [self._seats(item, in_force) for item in items]
         everyone = [seat for each in seats for seat in each]
-        holders = [[s for _, slots, s in everyone if slots >> slot & 1] for slot in range(5)]
+        holders = [
+            [seat for _, slots, seat in everyone if slots >> slot & 1]
+            for slot in (*_CHANNELS, TRANS_SLOT)
+        ]
         for each in holders:
             model.add_at_most_one(each)
-        reads: Reads = defaultdict(lambda: [model.new_bool_var("") for _ in range(3)])
+        reads: Reads = defaultdict(lambda: [model.new_bool_var("") for _ in _CYCLES])
         for item, options in zip(items, seats, strict=True):
             for channel, slots, seat in options:
                 if slots == TRANS_BIT and item.shape == ANYWHERE and not self._loose:
@@ -87,7 +93,7 @@ class Channels:
         seats = []
         for channel in self.choice(dest) if dest else _CHANNELS:
             # A dot product that no chain can bring to this channel becomes a DOT4.
-            ways = [slots_for(item, channel) or (15 if item.shape == CHAIN else 0)]
+            ways = [slots_for(item, channel) or (_ALL_FOUR if item.shape == CHAIN else 0)]
             if item.shape in (ANYWHERE, IN_TRANS) and trans_swizzles(item.parts[0]):
                 ways.append(TRANS_BIT)
             for slots in filter(None, ways):
@@ -106,7 +112,7 @@ class Channels:
         if not any(registers):
             return
         forced = part.opcode.forced_swizzle
-        vector = list(VECTOR_CYCLES) if forced < 0 else [VECTOR_CYCLES[forced]]
+        vector = list(VECTOR_CYCLES) if forced == FREE_SWIZZLE else [VECTOR_CYCLES[forced]]
         allowed = trans_swizzles(part) if in_trans else 0
         trans = [cycles for at, cycles in enumerate(TRANS_CYCLES) if allowed >> at & 1]
         swizzles = [self.model.new_bool_var("") for _ in vector + trans]
@@ -114,7 +120,8 @@ class Channels:
         self.model.add(sum(swizzles[len(vector) :]) == sum(in_trans))
         for number, cycles in enumerate(vector + trans):
             for at, register in enumerate(registers):
-                if register and not (at == 1 and register is registers[0] and number < len(vector)):
+                shares_first_read = at == 1 and register is registers[0] and number < len(vector)
+                if register and not shares_first_read:
                     self.model.add_implication(swizzles[number], reads[register][cycles[at]])
 
     def _share_ports(self, reads: Reads, in_force: Variable) -> None:

@@ -9,9 +9,10 @@ from typing import Final
 from slotwise.artifacts.machine.operand import ABS
 from slotwise.stages.schedule.exact.solver import Amount, Model, Variable
 from slotwise.stages.schedule.graph import PRODUCT, Op, Sum
+from slotwise.stages.target.alu_ops import TRANS_SLOT
 from slotwise.stages.target.chips import EVERGREEN, Chip
 
-_SLOTS: Final = 5
+VECTOR_SLOTS: Final = TRANS_SLOT  # those before it
 
 
 def is_fusable(term: Op) -> bool:
@@ -20,7 +21,7 @@ def is_fusable(term: Op) -> bool:
 
 
 def dot_width(terms: int, chip: Chip) -> int:
-    return terms if chip.generation >= EVERGREEN else 4
+    return terms if chip.generation >= EVERGREEN else VECTOR_SLOTS
 
 
 class Steps:
@@ -28,16 +29,18 @@ class Steps:
 
     def __init__(self, model: Model, total: Sum, chip: Chip) -> None:
         def count(most: int) -> Amount:
-            return model.new_int_var(0, min(most, _SLOTS), "") if most > 0 else 0
+            return model.new_int_var(0, min(most, chip.group_slots), "") if most > 0 else 0
 
         terms, products = len(total.terms), total.product_count
         self.adds = count(terms // 2)
         self.multiplies = count(products)
         self.multiply_adds = count(min(products, terms - 1))
-        sizes = range(2, min(terms, 4) + 1) if total.opcode.name == "ADD" else range(0)
+        sizes = range(2, min(terms, VECTOR_SLOTS) + 1) if total.opcode.name == "ADD" else range(0)
         if terms == 2 and products < 2 and all(map(is_fusable, total.terms)):
             sizes = range(0)  # an add or a multiply-add does the same in one slot
-        self.dots = {size: count(min(terms // size, 4 // dot_width(size, chip))) for size in sizes}
+        self.dots = {  # by their number of terms
+            size: count(min(terms // size, VECTOR_SLOTS // dot_width(size, chip))) for size in sizes
+        }
         self.singles = self.adds + self.multiplies + self.multiply_adds
         self.dot_slots = sum(dot_width(size, chip) * dots for size, dots in self.dots.items())
         self.count = self.singles + sum(self.dots.values())

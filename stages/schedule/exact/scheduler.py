@@ -17,6 +17,9 @@ from slotwise.stages.schedule.registers import Register
 SETTINGS: Final[dict[str, Setting]] = {**search.SETTINGS, "max_ops": 120, "effort": 0.25}
 
 _CANDIDATES: Final = 12  # tried for each length
+# Of the effort that is left. The rest is kept for channels and the bound.
+_SHARE_FOR_A_SCHEDULE: Final = 0.8
+_SHARE_FOR_FETCHES: Final = 0.3
 
 
 def pack_block(block: Block) -> None:
@@ -69,7 +72,7 @@ class _Descent:
         timing = self._timing(self._groups - 1)
         is_sound = True
         for _ in range(_CANDIDATES):
-            answer = self._solver.solve(timing.model, share=0.8)
+            answer = self._solver.solve(timing.model, _SHARE_FOR_A_SCHEDULE)
             if answer is Answer.IMPOSSIBLE and is_sound:
                 self._bound = self._groups
             if answer is not Answer.FOUND:
@@ -88,7 +91,10 @@ class _Descent:
         """The solution just found, or one that breaks fewer ALU clauses to fetch."""
         candidate = Candidate(timing, self._solver)
         for most in range(self._fetch_points, len(candidate.fetches_before)):
-            if self._solver.solve(timing.with_fetch_points(most), share=0.3) is Answer.FOUND:
+            if (
+                self._solver.solve(timing.with_fetch_points(most), _SHARE_FOR_FETCHES)
+                is Answer.FOUND
+            ):
                 return Candidate(timing, self._solver)
         return candidate
 

@@ -5,7 +5,7 @@ A Group picks channels as it closes, blind to later readers, and tight schedules
 
 from slotwise.stages.schedule.exact.candidate import Candidate, Step
 from slotwise.stages.schedule.exact.channels import Channels
-from slotwise.stages.schedule.exact.forms import dot_width
+from slotwise.stages.schedule.exact.forms import VECTOR_SLOTS, dot_width
 from slotwise.stages.schedule.exact.solver import Answer, Solver
 from slotwise.stages.schedule.graph import TRANSFER, Op
 from slotwise.stages.schedule.items import CHAIN, FIXED, Item, Part, single
@@ -67,7 +67,7 @@ def _item(step: Step, chip: Chip) -> Item:
     if step.is_dot:
         width = dot_width(len(operands), chip)
         parts = [Part(total.opcode, sources) for sources in operands]
-        item = Item(parts, CHAIN if width < 4 else FIXED, width)
+        item = Item(parts, CHAIN if width < VECTOR_SLOTS else FIXED, width)
     else:
         item = single(total.opcode, [source for each in operands for source in each], chip)
     item.parts[0].dest = step.op.dests[0] if step.is_last else step.partial

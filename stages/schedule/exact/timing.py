@@ -8,7 +8,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from slotwise.stages.schedule.bundle import constant_ports
-from slotwise.stages.schedule.exact.forms import Forms
+from slotwise.stages.schedule.exact.forms import VECTOR_SLOTS, Forms
 from slotwise.stages.schedule.exact.solver import Amount, Model, Variable
 from slotwise.stages.schedule.graph import TOTAL, TRANSFER, Op
 from slotwise.stages.schedule.items import ANYWHERE, FIXED, IN_TRANS, Item, trans_swizzles
@@ -83,11 +83,11 @@ class Timing:
             if steps := forms.steps.get(group):
                 anywhere.append(steps.singles)
                 vector.append(steps.dot_slots)
-        self.model.add(sum(anywhere + vector + trans) <= 4 + self._chip.has_trans)
-        self.model.add(sum(vector) <= 4)
+        self.model.add(sum(anywhere + vector + trans) <= self._chip.group_slots)
+        self.model.add(sum(vector) <= VECTOR_SLOTS)
         self.model.add(sum(trans) <= 1)
-        fixed = [(item, run) for item, run in items if item.shape == FIXED and item.width < 4]
-        for slot in range(4 if fixed else 0):
+        fixed = [(i, run) for i, run in items if i.shape == FIXED and i.width < VECTOR_SLOTS]
+        for slot in range(VECTOR_SLOTS if fixed else 0):
             self.model.add_at_most_one(run for item, run in fixed if item.span >> slot & 1)
 
     def _keep_apart(self, items: list[tuple[Item, Variable]]) -> None:
