@@ -41,11 +41,6 @@ class Rounding:
         return self.ulps * _ULP * self.random.uniform(-1.0, 1.0) if self.random else 0.0
 
     def apply(self, op: Op, args: list[Values], precise: bool = False) -> Values:
-        if self.ulps or not _are_uniform(args):
-            return self._apply(op, args, precise)
-        return self._apply(op, [arg[:1] for arg in args], precise) * len(args[0])
-
-    def _apply(self, op: Op, args: list[Values], precise: bool) -> Values:
         meaning = meaning_on(self.chip, op)
         if meaning is None:
             raise RunError(f"the interpreter cannot run {op.name}")
@@ -97,10 +92,6 @@ class Rounding:
         if scale:
             return floats.rounded(number(result) + scale * self.error())
         return result ^ SIGN if floats.is_zero(result) and self.error() > 0.0 else result
-
-
-def _are_uniform(args: list[Values]) -> bool:
-    return all(value == arg[0] for arg in args for value in arg)
 
 
 def _error_scale(op: Op, operands: list[int], result: int) -> float:

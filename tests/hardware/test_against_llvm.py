@@ -66,6 +66,29 @@ def test_arithmetic_has_llvms_code(target):
     assert compared > 40
 
 
+# What LLVM selects for a pattern of several instructions, which leaves its result in %r.
+PATTERNS = {
+    "ADDC_UINT": [
+        "%s = call {i32, i1} @llvm.uadd.with.overflow.i32(i32 %a, i32 %b)",
+        "%o = extractvalue {i32, i1} %s, 1",
+        "%r = zext i1 %o to i32",
+    ],
+    "BFI_INT": ["%x = xor i32 %a, 77", "%y = and i32 %x, %b", "%r = xor i32 %y, 77"],
+    "BIT_ALIGN_INT": ["%r = call i32 @llvm.fshr.i32(i32 %a, i32 %b, i32 %b)"],
+}
+
+
+@pytest.mark.parametrize("name", PATTERNS)
+def test_a_pattern_has_llvms_code(name):
+    lines = ["%w = bitcast <4 x float> %in to <4 x i32>"]
+    lines += [f"%{each} = extractelement <4 x i32> %w, i32 {n}" for n, each in enumerate("ab")]
+    lines += [*PATTERNS[name], "%v = insertelement <4 x i32> %w, i32 %r, i32 0"]
+    lines.append("%out = bitcast <4 x i32> %v to <4 x float>")
+    program = encoded(lines, TARGETS["evergreen"])
+    groups = [group for cf in program.cf for group in cf.groups]
+    assert name in [alu.op.name for group in groups for alu in group.instrs]
+
+
 @each_target
 @pytest.mark.parametrize("intrinsic", LOOKUPS)
 def test_a_lookup_has_llvms_code_and_fields(intrinsic, target):

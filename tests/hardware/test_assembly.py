@@ -172,6 +172,13 @@ def test_malformed_words(word, flip, cause):
         decode(struct.pack("<24I", *words), CYPRESS)
 
 
+def test_modifiers_of_operands_that_an_opcode_lacks_are_dropped():
+    program = [clause("ALU_NOP _.x"), export("pixel", 0, "R1.xyzw")]
+    code = bytearray(assemble(Assembly(program), CYPRESS))
+    code[-4] |= 0b11
+    assert decode(bytes(code), CYPRESS).cf[0].groups[0].instrs[0].sources == []
+
+
 def mutated(code, chance):
     bits = int.from_bytes(code, "little")
     for _ in range(chance.randint(1, 4)):

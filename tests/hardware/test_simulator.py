@@ -45,6 +45,47 @@ def test_every_opcode_with_a_result_has_a_meaning(generation):
     assert lacking == ["MBCNT_32HI_INT", "MBCNT_32LO_ACCUM_PREV_INT"]  # they depend on the lane
 
 
+LARGEST, INFINITE = 0x7F7FFFFF, math.inf
+
+
+@pytest.mark.parametrize(
+    ("name", "operands", "result"),
+    [
+        ("MUL", (0.0, INFINITE), 0),
+        ("MULADD_M2", (2.0, 3.0, 1.0), 14.0),
+        ("MULADD_M4", (0.0, INFINITE, 1.0), 4.0),
+        ("MULADD_IEEE_D2", (2.0, 3.0, 1.0), 3.5),
+        ("MAX", (math.nan, 1.0), 1.0),
+        ("MIN", (2.0, 1.0), 1.0),
+        ("MUL_LIT", (3.0, 2.0, 0.5), 6.0),
+        ("MUL_LIT", (3.0, 2.0, 0.0), 1 << 31 | LARGEST),
+        ("LOG_CLAMPED", (0.0,), 1 << 31 | LARGEST),
+        ("RECIP_CLAMPED", (0.0,), LARGEST),
+        ("RECIPSQRT_FF", (0.0,), 0),
+        ("RECIP_UINT", (1,), 0xFFFFFFFF),
+        ("RECIP_UINT", (16,), 1 << 28),
+        ("ADDC_UINT", (0xFFFFFFFF, 1), 1),
+        ("ADDC_UINT", (0xFFFFFFFE, 1), 0),
+        ("SUBB_UINT", (1, 1), 0),
+        ("BFM_INT", (35, 4), 0x70),
+        ("BFE_UINT", (0xFF, 0, 32), 0),
+        ("FFBH_UINT", (1,), 31),
+        ("FFBH_INT", (0xFFFFFFFF,), 0xFFFFFFFF),
+        ("BIT_ALIGN_INT", (1, 0x20, 4), 0x10000002),
+        ("MOVA", (1.5,), 2),
+        ("MOVA_FLOOR", (1.5,), 1),
+        ("SETGT_UINT", (1 << 31, 1), 0xFFFFFFFF),
+        ("CNDGT_INT", (1 << 31, 1, 2), 2),
+        ("PRED_SETGE", (1.0, 1.0), 0),
+    ],
+)
+def test_corners_worked_out_by_hand(name, operands, result):
+    def bits(value):
+        return to_bits(value) if isinstance(value, float) else value
+
+    assert meaning_of(name, 1)(*map(bits, operands)) == bits(result)
+
+
 def test_a_group_reads_before_it_writes():
     swapped = computed("MOV R2.x ZERO; MOV R2.y INT", "MOV R2.x R2.y; MOV R2.y R2.x")
     assert swapped[:2] == [1, 0]

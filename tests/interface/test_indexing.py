@@ -98,6 +98,13 @@ def test_units_are_indexed_by_register_or_else_by_selects(declarations, instruct
     assert_right(text, [target])
 
 
+def test_selects_read_only_the_buffers_that_are_declared():
+    read = "MOV OUT[0], CONST[ADDR[0].x+1][ADDR[0].x+2]"
+    text = indexing("DCL CONST[1][0..3]\nDCL CONST[2][0..3]", read)
+    fetched = {dict(f.fields).get("buffer_id", 0) for f in named(expanded(text, "r700"), "VFETCH")}
+    assert {1, 2} <= fetched <= {0, 1, 2}
+
+
 def test_an_index_register_set_in_a_branch_is_set_again_after_it():
     lookup = "TEX TEMP[0], {}, SAMP[ADDR[0].x], 2D"
     lines = ["IF IN[0].zzzz", lookup.format("IN[0]"), "ENDIF", lookup.format("TEMP[0]")]

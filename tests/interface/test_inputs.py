@@ -96,6 +96,11 @@ def test_the_derivatives_of_a_vector_are_one_fetch():
     assert_right(text)
 
 
+def test_coarse_and_fine_derivatives_do_not_share_a_fetch():
+    code = ["DDX OUT[0].xy, IN[0]", "DDX_FINE OUT[0].zw, IN[0]"]
+    assert_right(fragment(["IN[0], GENERIC[0], LINEAR"], *code), MODERN)
+
+
 def test_a_vertex_shader_reserves_the_registers_of_unread_elements():
     assert expanded("VERT\nDCL IN[0]\nDCL IN[5]\nEND").binding["min_gprs"] == 7
 
