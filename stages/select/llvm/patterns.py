@@ -35,6 +35,7 @@ ALONE: Final = frozenset(
 
 SHIFTS: Final = frozenset({alu.SHL, alu.ISHR, alu.USHR})
 SELECTED: Final = OPEN | ALONE
+_MODIFIERS: Final = frozenset({alu.FNEG, alu.FABS})
 _OPEN_WITHOUT_SHIFTS: Final = OPEN - SHIFTS
 
 _OVERRIDES: Final[dict[Op, str]] = {
@@ -61,6 +62,12 @@ MNEMONICS: Final = {
 def open_operations(chip: Chip) -> frozenset[Op]:
     """Before Evergreen shifts go alone: LLVM makes rotates of them, which it cannot select."""
     return OPEN if chip.generation >= EVERGREEN else _OPEN_WITHOUT_SHIFTS
+
+
+def lone_operations(chip: Chip) -> list[Op]:
+    """Those that LLVM makes one instruction of when they stand alone."""
+    lacking = _MODIFIERS if chip.generation >= EVERGREEN else _MODIFIERS | {alu.BIT_COUNT}
+    return sorted(SELECTED - lacking, key=repr)
 
 
 def processor_of(chip: Chip) -> str:

@@ -7,12 +7,11 @@ work across them.
 
 from typing import Final
 
-from slotwise.artifacts.ssa.op import CONTROL, FLOAT
+from slotwise.artifacts.ssa.op import CONTROL, FLOAT, Op
 from slotwise.artifacts.ssa.ops import alu, core
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.stages.llvm.writer import Writer, constant
-from slotwise.stages.select.llvm.patterns import DIALECT, SELECTED, SHIFTS, open_operations
-from slotwise.stages.target.chips import Chip
+from slotwise.stages.select.llvm.patterns import DIALECT, SHIFTS
 
 # LLVM passes 33 vectors in registers, and one operation may open two more.
 _MOST_VECTORS: Final = 31
@@ -20,12 +19,39 @@ _MOST_LINES: Final = 1500  # LLVM's time is linear up to about here
 _ATTRIBUTES: Final = 'attributes #0 = {"denormal-fp-math-f32"="preserve-sign"}'
 
 
+def _may_see(user: Instr, k: int) -> bool:
+    """Whether LLVM may know how the k-th operand is made.
+
+    Not across types: it would make float modifiers of bit operations.
+    """
+    return user.args[k].op.result == user.op.operands[k] and not _is_count(user, k)
+
+
+def _is_count(user: Instr, k: int) -> bool:
+    return k == 1 and user.op in SHIFTS
+
+
+def tree_members(code: list[Instr], ops: frozenset[Op]) -> list[bool]:
+    """By position: whether it is one of these operations, and joined to another in its block."""
+    members = [False] * len(code)
+    block_start = 0
+    for position, instr in enumerate(code):
+        instr.number = position
+        if instr.op.traits & CONTROL:
+            block_start = position
+        elif instr.op in ops and not instr.precise:
+            for k, arg in enumerate(instr.args):
+                is_near = arg.number >= block_start and not arg.precise
+                if is_near and arg.op in ops and _may_see(instr, k):
+                    members[position] = members[arg.number] = True
+    return members
+
+
 def _is_field(mask: Instr) -> bool:
     """Whether an `and` keeps the low bits of a right shift, which LLVM makes a BFE."""
     shifted, bits = mask.args
-    return (
-        shifted.op is alu.USHR and bits.op is core.CONST and not bits.attrs[0] + 1 & bits.attrs[0]
-    )
+    is_low_bits = bits.op is core.CONST and (bits.attrs[0] + 1) & bits.attrs[0] == 0
+    return is_low_bits and shifted.op is alu.USHR
 
 
 class Leaf:
@@ -58,19 +84,17 @@ class Piece:
     def is_full(self) -> bool:
         return len(self.leaves) >= _MOST_VECTORS or len(self.writer.lines) >= _MOST_LINES
 
-    def leaf(self, value: Instr, is_float: bool, position: int, shared: bool) -> str:
+    def leaf(self, value: Instr, is_float: bool, position: int) -> str:
         bank = self.floats if is_float else self.integers
-        name = bank.names.get(value) if shared else None
+        name = bank.names.get(value)
         if name is None:
             if bank.filled == 4:
                 bank.vector, bank.filled = len(self.leaves), 0
                 self.parameters.append(f"<4 x {bank.kind}> inreg %a{bank.vector}")
                 self.leaves.append([])
-            name = self.writer.define(
+            name = bank.names[value] = self.writer.define(
                 f"extractelement <4 x {bank.kind}> %a{bank.vector}, i32 {bank.filled}"
             )
-            if shared:
-                bank.names[value] = name
             bank.filled += 1
             self.leaves[bank.vector].append(Leaf(value, position))
         return name
@@ -86,8 +110,8 @@ class Piece:
 class Cutter:
     """Numbers the code by position, and sets `uses` to 1 on the roots."""
 
-    def __init__(self, code: list[Instr], chip: Chip) -> None:
-        self._open = open_operations(chip)
+    def __init__(self, code: list[Instr], given: list[bool]) -> None:
+        """`given` says, by position, what goes to LLVM."""
         self.pieces = [Piece()]
         # By position: the function that computes a value, if any, and its name there.
         self.homes: list[Piece | None] = [None] * len(code)
@@ -97,7 +121,10 @@ class Cutter:
             instr.number = position
             instr.uses = 0
             instr.replacement = None
-            self._take(instr)
+            if given[position]:
+                self._give(instr)
+            else:
+                self._keep(instr)
 
     def module(self) -> str:
         lines = [_ATTRIBUTES]
@@ -107,49 +134,36 @@ class Cutter:
             lines.append("ret void }")
         return "\n".join(lines)
 
-    def _take(self, instr: Instr) -> None:
-        op = instr.op
-        piece = self.pieces[-1]
-        if instr.precise or op not in SELECTED:
-            for arg in instr.args:
-                self._expose(arg)
-            if op.traits & CONTROL:
-                self._visible_from = instr.number
-                piece.floats.names.clear()
-                piece.integers.names.clear()
-            return
-        if piece.is_full():
-            piece = Piece()
-            self.pieces.append(piece)
+    def _keep(self, instr: Instr) -> None:
+        for arg in instr.args:
+            self._expose(arg)
+        if instr.op.traits & CONTROL:
             self._visible_from = instr.number
-        is_open = op in self._open
-        operands = [self._operand(piece, instr, k, is_open) for k in range(len(instr.args))]
+            self.pieces[-1].floats.names.clear()
+            self.pieces[-1].integers.names.clear()
+
+    def _give(self, instr: Instr) -> None:
+        if self.pieces[-1].is_full():
+            self.pieces.append(Piece())
+            self._visible_from = instr.number
+        piece = self.pieces[-1]
+        operands = [self._operand(piece, instr, k) for k in range(len(instr.args))]
         self.homes[instr.number] = piece
-        self._names[instr.number] = piece.writer.arithmetic(op, operands)
+        self._names[instr.number] = piece.writer.arithmetic(instr.op, operands)
 
-    def _operand(self, piece: Piece, instr: Instr, k: int, is_open: bool) -> str:
+    def _operand(self, piece: Piece, instr: Instr, k: int) -> str:
         arg = instr.args[k]
-        letter = instr.op.operands[k]
-        if is_open:
-            is_count = k == 1 and instr.op in SHIFTS
-            if arg.op is core.CONST:
-                # Others stay hidden. LLVM loses -0.0, negates or drops shared literals, and
-                # deepens integer trees to bring their constants to the top.
-                if is_count or (instr.op is alu.AND and _is_field(instr)):
-                    return constant(arg.attrs[0] & 31 if is_count else arg.attrs[0], "i32")
-            elif not is_count and self._is_visible(arg, letter):
-                return self._names[arg.number]
+        if arg.op is core.CONST:
+            # Others stay hidden. LLVM loses -0.0, negates or drops shared literals, and
+            # deepens integer trees to bring their constants to the top.
+            if _is_count(instr, k):
+                return constant(arg.attrs[0] % 32, "i32")
+            if instr.op is alu.AND and _is_field(instr):
+                return constant(arg.attrs[0], "i32")
+        elif arg.number >= self._visible_from and self.homes[arg.number] and _may_see(instr, k):
+            return self._names[arg.number]
         self._expose(arg)
-        return piece.leaf(arg, letter == FLOAT, instr.number, is_open)
-
-    def _is_visible(self, arg: Instr, letter: str) -> bool:
-        """Not across types: LLVM would make float modifiers of bit operations."""
-        return (
-            arg.number >= self._visible_from
-            and self.homes[arg.number] is not None
-            and arg.op.result == letter
-            and arg.op in self._open
-        )
+        return piece.leaf(arg, instr.op.operands[k] == FLOAT, instr.number)
 
     def _expose(self, value: Instr) -> None:
         home = self.homes[value.number]
