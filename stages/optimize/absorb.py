@@ -12,19 +12,27 @@ from slotwise.stages.optimize.builder import Builder
 from slotwise.stages.optimize.facts.kinds import SELECTS
 
 _DEEPEST: Final = 8
+_NEAR_DEEPEST: Final = _DEEPEST - 2  # so that at most two roots square the factor
+# Factors and constants within these sizes, and their reciprocals, cannot overflow together.
+_LARGEST_FACTOR: Final = 1e6
+_LARGEST_CONSTANT: Final = 1e9
 # f(x) * k is f(x * k**power), for positive k.
 _POWERS: Final = {alu.FABS: 1.0, alu.FRCP: -1.0, alu.FSQRT: 2.0, alu.FRSQ: -2.0}
 
 
 def absorbs_scale(value: Instr, factor: Instr) -> bool:
-    return 1e-6 < abs(number(factor.attrs[0])) < 1e6 and _absorbs(value, 0)
+    return _is_within(factor, _LARGEST_FACTOR) and _absorbs(value, 0)
+
+
+def _is_within(constant: Instr, largest: float) -> bool:
+    return 1.0 / largest < abs(number(constant.attrs[0])) < largest
 
 
 def _absorbs(value: Instr, depth: int) -> bool:
     """Whether a multiple of the value takes no more instructions than the value."""
     op, args = value.op, value.args
     if op is CONST:
-        return value.attrs[0] == 0 or 1e-9 < abs(number(value.attrs[0])) < 1e9
+        return value.attrs[0] == 0 or _is_within(value, _LARGEST_CONSTANT)
     if value.uses > 1 or value.precise or depth == _DEEPEST:
         return False
     if op is FMUL:
@@ -34,7 +42,7 @@ def _absorbs(value: Instr, depth: int) -> bool:
     if op is FEXP2:
         return _takes_addend(args[0])
     if op is FNEG or op in _POWERS:
-        return _absorbs(args[0], depth + 1 if op is FNEG else max(depth + 1, _DEEPEST - 2))
+        return _absorbs(args[0], depth + 1 if op is FNEG else max(depth + 1, _NEAR_DEEPEST))
     return False
 
 
@@ -54,7 +62,7 @@ def scaled(builder: Builder, value: Instr, factor: Instr) -> Instr:
 def _scaled(builder: Builder, value: Instr, factor: float) -> Instr:
     op, args = value.op, value.args
     if op is CONST:
-        return builder.real(number(value.attrs[0]) * factor + 0.0)
+        return builder.real(number(value.attrs[0]) * factor + 0.0)  # never -0
     if op is FNEG:
         return _scaled(builder, args[0], -factor)
     if op is FMUL:

@@ -3,7 +3,7 @@
 from typing import Final
 
 from slotwise.artifacts.ssa.op import COMMUTATIVE, Op
-from slotwise.artifacts.ssa.ops.alu import FADD, FEQ, FMUL, FNE, FNEG, NOT
+from slotwise.artifacts.ssa.ops.alu import FEQ, FNE, FNEG, NOT
 from slotwise.artifacts.ssa.ops.core import CONST, EXTRACT
 from slotwise.artifacts.ssa.ops.machine import ALU
 from slotwise.artifacts.ssa.shader import Instr
@@ -18,8 +18,9 @@ _DEEPEST: Final = 24
 
 
 class Builder(Values):
-    def __init__(self, chip: Chip, rules: RuleIndex) -> None:
-        super().__init__()
+    def __init__(self, chip: Chip, rules: RuleIndex, expected: int = 0) -> None:
+        """`expected` is about how many values will be made."""
+        super().__init__(expected)
         self.chip = chip
         self.rules = rules
         # What new instructions inherit from the one that is being rewritten.
@@ -39,24 +40,21 @@ class Builder(Values):
         rewritten = self.rewrite(op, args)
         if rewritten is not None:
             return rewritten
-        key = self.key(op, args, self.precise)
-        found = self.find(key)
+        self.numbering.search(op, args)
+        found = self.reuse(self.precise)
         if found is not None:
-            found.precise = found.precise or self.precise
             return found
-        if (op is FMUL or op is FADD) and not self.precise:
-            found = self.find(key ^ 1)
-            if found is not None:
-                return self.make(FNEG, [found])
-        if op is FNE or op is FEQ:
+        opposite = self.numbering.opposite
+        if opposite is not None and not self.precise and self.reaches(opposite):
+            return self.unary(FNEG, opposite)
+        if (op is FNE or op is FEQ) and self._depth == 0:
             # As a negation, it lets `any(a != b)` share all its work with `all(a == b)`.
-            found = self.find(self.key(FEQ if op is FNE else FNE, args, False))
-            if found is not None and found.uses > 0 and self._depth == 0:
-                op, args, original = NOT, [found], None
-                key = self.key(op, args, False)
-        if original is None:
-            original = Instr(op, args, (), self.line, self.precise)
-        return self.record(key, original)
+            self.numbering.search(FEQ if op is FNE else FNE, args)
+            contrary = self.reuse(self.precise)
+            if contrary is not None and contrary.uses > 0:
+                return self.share(Instr(NOT, [contrary], (), self.line, self.precise))
+            self.numbering.search(op, args)
+        return self.record(original or Instr(op, args, (), self.line, self.precise))
 
     def unary(self, op: Op, a: Instr) -> Instr:
         return self.make(op, [a])

@@ -31,6 +31,9 @@ _TRANSCENDENTAL: Final[dict[Op, str]] = {
     alu.DRSQ: "RECIPSQRT_64",
     alu.DSQRT: "SQRT_64",
 }
+_EXPONENT_AT: Final = 20  # in the high word
+_EXPONENT_BITS: Final = 11
+_BIAS: Final = 1023
 _CONVERSIONS: Final = (alu.F2D, alu.I2D, alu.U2D, alu.D2I, alu.D2U)
 DOUBLE: Final = op_table([*_SPREAD, *_TRANSCENDENTAL, *_CONVERSIONS, alu.DLDEXP])
 
@@ -78,9 +81,10 @@ def _to_integer(builder: Builder, low: Instr, high: Instr, signed: bool) -> Inst
     def apply(op: Op, value: Instr, bits: int) -> Instr:
         return builder.binary(op, value, builder.constant(bits))
 
-    mantissa = builder.binary(alu.OR, apply(alu.SHL, high, 11), apply(alu.USHR, low, 21))
-    exponent = apply(alu.AND, apply(alu.USHR, high, 20), 0x7FF)
-    count = builder.binary(alu.ISUB, builder.constant(1023 + 31), exponent)
+    upper, lower = apply(alu.SHL, high, _EXPONENT_BITS), apply(alu.USHR, low, 32 - _EXPONENT_BITS)
+    mantissa = builder.binary(alu.OR, upper, lower)
+    exponent = apply(alu.AND, apply(alu.USHR, high, _EXPONENT_AT), (1 << _EXPONENT_BITS) - 1)
+    count = builder.binary(alu.ISUB, builder.constant(_BIAS + 31), exponent)
     size = builder.binary(alu.USHR, apply(alu.OR, mantissa, SIGN), count)
     size = builder.make(alu.SELECT, [apply(alu.ILT, count, 32), size, builder.constant(0)])
     negated = builder.binary(alu.ISUB, builder.constant(0), size) if signed else builder.constant(0)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final
 
+from slotwise.artifacts.ssa.op import Op
 from slotwise.artifacts.ssa.ops.core import IF, LOOP
 from slotwise.artifacts.ssa.shader import Shader
 from slotwise.stages.context import Context, Setting
@@ -16,6 +17,7 @@ from slotwise.stages.optimize.rules import expansions, floats, integers, logic, 
 from slotwise.stages.optimize.rules.index import RuleIndex
 from slotwise.stages.optimize.scales import defer_scales
 from slotwise.stages.optimize.shorten import Shortening
+from slotwise.stages.optimize.uses import count_uses
 from slotwise.stages.passes.dead_code import remove_dead_code
 from slotwise.stages.passes.runner import Pass, run_passes
 
@@ -44,23 +46,24 @@ def _generic_rules(context: Context) -> RuleIndex:
 
 
 def _simplify(shader: Shader, context: Context) -> bool:
-    Expansion(context.chip, _generic_rules(context)).run(shader)
+    count_uses(shader.code)
+    Expansion(context.chip, _generic_rules(context), shader).run()
     return True
 
 
 def _reassociate(shader: Shader, context: Context) -> bool:
-    Reassociation(context.chip, _generic_rules(context), shader).run(shader)
+    Reassociation(context.chip, _generic_rules(context), shader).run()
     return True
 
 
 def _shape(shader: Shader, context: Context) -> bool:
-    Shortening(context.chip, _index("native", context.chip.generation), shader).run(shader)
+    Shortening(context.chip, _index("native", context.chip.generation), shader).run()
     return True
 
 
-def _has_flow(shader: Shader) -> bool:
+def _has(shader: Shader, op: Op) -> bool:
     for instr in shader.code:
-        if instr.op is IF or instr.op is LOOP:
+        if instr.op is op:
             return True
     return False
 
@@ -74,9 +77,9 @@ def optimize(shader: Shader, context: Context, extra_passes: Sequence[Pass] = ()
     context.settings = SETTINGS | context.settings
     run_passes(shader, context, [*extra_passes, *_SIMPLIFY])
     run_passes(shader, context, [("interface", expand_interface), _DEAD_CODE])
-    if _has_flow(shader):
+    if _has(shader, IF) or _has(shader, LOOP):
         run_passes(shader, context, [("flatten", flatten_branches), *_SIMPLIFY])
-    if _has_flow(shader):
+    if _has(shader, LOOP):
         run_passes(shader, context, [("loops", improve_loops), _DEAD_CODE])
     if run_passes(shader, context, [("scales", defer_scales)]):
         run_passes(shader, context, [_DEAD_CODE])

@@ -13,8 +13,10 @@ from slotwise.artifacts.ssa.ops.alu import FADD, FMUL, FNEG, FRCP, FRSQ, FSQRT
 from slotwise.artifacts.ssa.ops.core import CONST
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.context import Context
+from slotwise.stages.optimize.facts.kinds import is_constant
 
 _LARGEST_REGION: Final = 200
+_HIGHEST_DEGREE: Final = 2  # that is worth making up for
 _IMPOSSIBLE: Final = 1000
 _SIGN_TESTS: Final = (alu.FLT, alu.FGE)
 _KEEP_DEGREE: Final = (alu.FABS, alu.FMAX, alu.FMIN)  # given a positive scale
@@ -30,11 +32,13 @@ def defer_scales(shader: Shader, context: Context) -> bool:
         return False
     graph = _Graph(shader.code)
     for scale in scales:
-        for through_roots in (True, False):
-            region = _Region(graph, scale, through_roots)
-            if region.pays():
-                region.apply()
-                break
+        region = _Region(graph, scale, through_roots=True)
+        pays = region.pays()
+        if not pays and region.met_root:
+            region = _Region(graph, scale, through_roots=False)
+            pays = region.pays()
+        if pays:
+            region.apply()
     if len(graph.code) == len(shader.code):
         return graph.changed
     shader.code = sorted(graph.code, key=lambda instr: graph.order[instr.number])
@@ -84,10 +88,6 @@ class _Graph:
         return product
 
 
-def _is_zero(value: Instr) -> bool:
-    return value.op is CONST and value.attrs[0] == 0
-
-
 def _has_coefficient(value: Instr) -> bool:
     return value.op is FMUL and value.args[1].op is CONST
 
@@ -99,7 +99,7 @@ class _Region:
         self.graph = graph
         self.scale = scale
         self.through_roots = through_roots
-        self.sources = [
+        self.sources = [  # the products with the scale, whose degree is 1
             user
             for user in graph.users[scale.number]
             if user.op is FMUL
@@ -108,8 +108,10 @@ class _Region:
             and not _has_coefficient(user)
             and 0 < len(graph.users[user.number]) < _LARGEST_REGION
         ]
-        self.degrees = dict.fromkeys(self.sources, 1)
+        self._is_source = set(self.sources)
         self.inner: list[Instr] = []  # in order
+        self.degrees: dict[Instr, int] = {}  # of the inner values
+        self.met_root = False
 
     def pays(self) -> bool:
         if not 1 < len(self.sources) < _LARGEST_REGION:
@@ -117,73 +119,89 @@ class _Region:
         before = self._cost(self.sources)
         self._grow()
         self._shrink()
-        after = self._cost(self.sources + self.inner)
-        # The scale's square, or its product with a constant, is made once for all.
-        after += any(
-            self._outsiders(value) and (self.degrees[value] > 1 or _has_coefficient(value))
-            for value in self.inner
-        )
-        return after < before or (after == before and any(v.op is FADD for v in self.inner))
+        after = self._cost(self.sources) + self._cost(self.inner)
+        has_sum = needs_multiple = False
+        for value in self.inner:
+            has_sum = has_sum or value.op is FADD
+            if self.degrees[value] > 1 or _has_coefficient(value):
+                needs_multiple = needs_multiple or self._count_outsiders(value) > 0
+        if needs_multiple:  # the scale's square, or its product with a constant, serves them all
+            after += 1
+        return after < before or (after == before and has_sum)
 
     def _grow(self) -> None:
         graph = self.graph
         queue = [(graph.order[source.number], source.number) for source in self.sources]
         heapq.heapify(queue)
-        seen = {source.number for source in self.sources}
+        seen = set(self.sources)
         while queue and len(seen) < _LARGEST_REGION:
             value = graph.code[heapq.heappop(queue)[1]]
-            if value not in self.degrees:
-                degree = None if value.precise else self._degree(value)
+            if value not in self._is_source:
+                degree = None if value.precise else self._next_degree(value)
                 if degree is None:
                     continue
                 self.degrees[value] = degree
                 self.inner.append(value)
-            if self.degrees[value]:
-                for user in graph.users[value.number]:
-                    near = graph.blocks[user.number] == graph.blocks[value.number]
-                    if near and user.number not in seen:
-                        seen.add(user.number)
-                        heapq.heappush(queue, (graph.order[user.number], user.number))
+                if degree == 0:
+                    continue
+            for user in graph.users[value.number]:
+                if graph.blocks[user.number] == graph.blocks[value.number] and user not in seen:
+                    seen.add(user)
+                    heapq.heappush(queue, (graph.order[user.number], user.number))
 
-    def _degree(self, value: Instr) -> int | None:
+    def _degree(self, value: Instr) -> int:
+        return 1 if value in self._is_source else self.degrees.get(value, 0)
+
+    def _next_degree(self, value: Instr) -> int | None:
+        """From its operands' degrees; None if it needs them with their scale."""
         op = value.op
         first, last = value.args[0], value.args[-1]
-        a, b = self.degrees.get(first, 0), self.degrees.get(last, 0)
+        a, b = self._degree(first), self._degree(last)
         if op is FMUL:
             return a + b
         if op is FNEG or op is FADD:
             return a if a == b else None
         if self.scale.op is not FRSQ:
             return None
-        if a == b or _is_zero(first) or _is_zero(last):
+        if a == b or is_constant(first, 0) or is_constant(last, 0):
             if op in _SIGN_TESTS:
                 return 0
             if op in _KEEP_DEGREE:
                 return a or b
         if self.through_roots and a == 2 and (op is FRSQ or op is FSQRT):
+            self.met_root = True
             return -1 if op is FRSQ else 1
         return None
 
-    def _outsiders(self, value: Instr) -> list[Instr]:
+    def _count_outsiders(self, value: Instr) -> int:
         """The users that need the value with its scale."""
-        return [
-            user
-            for user in self.graph.users[value.number]
-            if user not in self.degrees or user in self.sources
-        ]
+        count = 0
+        for user in self.graph.users[value.number]:
+            if user not in self.degrees:
+                count += 1
+        return count
 
     def _cost(self, values: list[Instr]) -> int:
         """The multiplications that these need for their outsiders."""
         total = 0
         for value in values:
-            degree = self.degrees.get(value, 0)
-            outsiders = self._outsiders(value) if degree else []
-            fuses = value in self.sources and all(self._adds(user) for user in outsiders)
-            if outsiders and not 0 < degree <= 2:
+            degree = self._degree(value)
+            if degree == 0 or self._count_outsiders(value) == 0:
+                continue
+            if not 0 < degree <= _HIGHEST_DEGREE:
                 total += _IMPOSSIBLE
-            elif outsiders and not fuses and not _has_coefficient(value):
+            elif not _has_coefficient(value) and not self._fuses(value):
                 total += 1
         return total
+
+    def _fuses(self, value: Instr) -> bool:
+        """Whether it is a source that all its outsiders take into multiply-adds."""
+        if value not in self._is_source:
+            return False
+        for user in self.graph.users[value.number]:
+            if user not in self.degrees and not self._adds(user):
+                return False
+        return True
 
     def _adds(self, user: Instr) -> bool:
         if user.op is FNEG:
@@ -195,11 +213,13 @@ class _Region:
         kept: list[Instr] = []
         for value in reversed(self.inner):
             users = self.graph.users[value.number]
-            if self.degrees[value] == 0 or len(self._outsiders(value)) == len(users):
-                nearby = list(dict.fromkeys([value, *value.args]))
-                cost = self._cost(nearby)
+            if self.degrees[value] == 0 or self._count_outsiders(value) == len(users):
+                first, last = value.args[0], value.args[-1]
+                nearby = [value, first] if first is last else [value, first, last]
+                with_it = self._cost(nearby)
                 degree = self.degrees.pop(value)
-                if self._cost(nearby) < cost or (self._cost(nearby) == cost and degree):
+                without_it = self._cost(nearby)
+                if without_it < with_it or (without_it == with_it and degree):
                     continue
                 self.degrees[value] = degree
             kept.append(value)
@@ -207,12 +227,15 @@ class _Region:
 
     def apply(self) -> None:
         graph = self.graph
-        outsiders = [list(dict.fromkeys(self._outsiders(value))) for value in self.inner]
+        outsiders = [
+            [user for user in graph.users[value.number] if user not in self.degrees]
+            for value in self.inner
+        ]
         for value, users in zip(self.inner, outsiders, strict=True):
             scaled = value
             for _ in range(self.degrees[value] if users else 0):
                 scaled = graph.scale_for(users, scaled, self.scale)
         for value in self.inner:
-            for source in [arg for arg in value.args if arg in self.sources]:
+            for source in [arg for arg in value.args if arg in self._is_source]:
                 plain = source.args[0] if source.args[1] is self.scale else source.args[1]
                 graph.redirect(value, source, plain)

@@ -4,6 +4,7 @@ A late value that goes through two multiply-adds, (late * a + b) * c + d, need g
 one: late * (a * c) + (b * c + d). That is done only in blocks that are longer than they are full.
 """
 
+import math
 from typing import Final
 
 from slotwise.artifacts.ssa.op import CONTROL
@@ -16,12 +17,14 @@ from slotwise.stages.optimize.facts.known import FINITE
 from slotwise.stages.optimize.native import NativeShapes
 from slotwise.stages.optimize.reassociate.fragile import Fragile
 from slotwise.stages.optimize.rules.index import RuleIndex
-from slotwise.stages.optimize.timing import Timing, is_part_of, measure_tails
+from slotwise.stages.optimize.timing import Timing, is_part_of
 from slotwise.stages.target.chips import Chip
 
 _LARGEST_SUM: Final = 12
 _MOST_OPENED: Final = 32  # terms of a sum, or factors of a term
 _NEARLY_CRITICAL: Final = 0.7  # of the longest path
+_MOST_PARTS: Final = 3  # of a factor that is multiplied out
+_SLOTS_PER_GROUP: Final = 4  # what is spent lengthens the block at this rate
 _MOST_SLOTS: Final = 2  # spent to save one group on one path
 
 
@@ -38,15 +41,13 @@ class Shortening(NativeShapes):
         super().__init__(chip, rules, shader)
         code = shader.code
         self._roots = [True] * len(code)
+        self._long_products = [False] * len(code)  # it or a term of it has three factors or more
         self._tails = [0] * len(code)
-        self._limits = [0.0] * len(code)  # paths up to this long do not hold up their block
+        self._limits: list[float] = []  # paths up to this long do not hold up their block
         start = 0
         for position, instr in enumerate(code):
-            for arg in instr.args:
-                value = unsigned(arg)
-                joins = instr.op is FMUL and value.op is FMUL and arg.uses == value.uses == 1
-                if (joins or is_part_of(instr, arg)) and value.number >= start:
-                    self._roots[value.number] = False
+            if instr.op is FADD or instr.op is FMUL:
+                self._note_parts(instr, start)
             if instr.op.traits & CONTROL or position == len(code) - 1:
                 self._survey(code[start : position + 1])
                 start = position + 1
@@ -56,12 +57,22 @@ class Shortening(NativeShapes):
         self._spent = 0
         self._reopened: set[Instr] = set()
 
+    def _note_parts(self, instr: Instr, block_start: int) -> None:
+        for arg in instr.args:
+            value = unsigned(arg)
+            joins = instr.op is FMUL and value.op is FMUL and arg.uses == value.uses == 1
+            if (joins or is_part_of(instr, arg)) and value.number >= block_start:
+                self._roots[value.number] = False
+                if joins or self._long_products[value.number]:
+                    self._long_products[instr.number] = True
+
     def _survey(self, block: list[Instr]) -> None:
         timing = Timing(block, self.chip)
-        limit = max(timing.packed(), timing.depth * _NEARLY_CRITICAL)
-        measure_tails(block, self._tails)
-        for instr in block:
-            self._limits[instr.number] = limit
+        limit = math.inf
+        if timing.depth > timing.packed():
+            limit = max(timing.packed(), timing.depth * _NEARLY_CRITICAL)
+            timing.measure_tails(block, self._tails)
+        self._limits += [limit] * len(block)
 
     def _catch_up(self) -> None:
         while self._timed < len(self.code):
@@ -74,21 +85,19 @@ class Shortening(NativeShapes):
                 self._timing.add(instr)
 
     def arithmetic(self, instr: Instr) -> Instr:
-        position = self.position - 1
-        op = instr.op
+        op, position = instr.op, self.position
         value = super().arithmetic(instr)
         self.setting = 0
-        if value is not instr or instr.precise or not self._roots[position]:
+        if value is not instr or instr.precise or not (op is FADD or op is FMUL or op is SELECT):
             return value
-        if self._fragile.hashed[position] or not (op is FADD or op is FMUL or op is SELECT):
-            return value
-        self._catch_up()
-        path = self._timing.done(instr) + self._tails[position]
-        critical = path > self._limits[position] + self._spent / 4
+        if not self._roots[position] or self._fragile.hashed[position]:
+            return instr
+        critical = self._is_critical(instr)
         if op is SELECT:
             return self._shorter_select(instr) if critical else instr
-        if op is FMUL and not critical:
+        if not critical and not (op is FADD and self._long_products[position]):
             return instr
+        self._catch_up()
         terms = self._terms(instr)
         if critical and len(terms) <= _LARGEST_SUM and not self._fragile.stepped[position]:
             shorter = self._factor_late(terms) or self._shorter_sum(terms)
@@ -96,11 +105,19 @@ class Shortening(NativeShapes):
                 return self._sum(shorter)
         for term in terms:
             if len(term.factors) > 2 and op is FADD:
-                return self._sum(terms)
+                return self._sum(terms)  # which multiplies the early factors first
         return instr
 
+    def _is_critical(self, instr: Instr) -> bool:
+        limit = self._limits[self.position]
+        if limit == math.inf:
+            return False
+        self._catch_up()
+        path = self._timing.done(instr) + self._tails[self.position]
+        return path > limit + self._spent / _SLOTS_PER_GROUP
+
     def _is_inner(self, value: Instr) -> bool:
-        return value.uses == 1 and not value.precise and self._timing.start(value) >= 0
+        return value.uses == 1 and not value.precise and self._timing.has(value)
 
     def _terms(self, root: Instr) -> list[_Term]:
         terms: list[_Term] = []
@@ -188,7 +205,7 @@ class Shortening(NativeShapes):
         parts = self._terms(inner)
         if len(parts) > 2:
             parts.sort(key=lambda part: self._ready(part.factors))
-        if len(parts) > 3:
+        if len(parts) > _MOST_PARTS:
             return None
         if len(parts) > 1 and not all(self.facts[each.number].flags & FINITE for each in others):
             return None

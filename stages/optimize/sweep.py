@@ -1,6 +1,6 @@
 """One forward pass that rebuilds a shader through the builder, and tidies its control flow.
 
-It leaves dead code behind. Passes with more to do override `arithmetic`.
+It needs exact `uses`, and leaves dead code behind. Passes with more to do override `arithmetic`.
 """
 
 from typing import Final
@@ -22,14 +22,15 @@ from slotwise.artifacts.ssa.ops.core import (
 from slotwise.artifacts.ssa.ops.lowered import INPUT
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.optimize.builder import Builder
-from slotwise.stages.optimize.facts.kinds import ARITHMETIC, LEAF
+from slotwise.stages.optimize.facts.kinds import ARITHMETIC, LEAF, is_constant
 from slotwise.stages.optimize.facts.known import TAME, UNKNOWN, either, float_within
 from slotwise.stages.optimize.rules.index import RuleIndex
-from slotwise.stages.optimize.uses import count_uses, move_uses
+from slotwise.stages.optimize.uses import move_uses
 from slotwise.stages.passes.rewriter import take_replacements
 from slotwise.stages.target.chips import Chip
 
-_IN_WINDOW: Final = float_within(0.0, 32768.0, TAME)
+_LARGEST_WINDOW: Final = 32768.0  # pixels
+_IN_WINDOW: Final = float_within(0.0, _LARGEST_WINDOW, TAME)
 
 
 class _Branch:
@@ -40,23 +41,21 @@ class _Branch:
 
 
 class Sweep(Builder):
-    def __init__(self, chip: Chip, rules: RuleIndex) -> None:
-        super().__init__(chip, rules)
-        self._source: list[Instr] = []
-        self.position = 0
-        self._window_position = -1  # the input that holds it
+    def __init__(self, chip: Chip, rules: RuleIndex, shader: Shader) -> None:
+        super().__init__(chip, rules, len(shader.code))
+        self._shader = shader
+        self._source = shader.code
+        self.position = 0  # of the instruction that is being rewritten
         self._branches: list[_Branch] = []
         self._outcomes: dict[int, bool] = {}  # of the conditions of the open branches, by number
-
-    def run(self, shader: Shader) -> None:
-        source = self._source = shader.code
-        count_uses(source)
-        for variable in shader.variables:
-            if shader.stage == "FS" and variable.mode == "in" and variable.semantic == "POSITION":
+        self._window_position = -1  # the input that holds it
+        for variable in shader.variables if shader.stage == "FS" else []:
+            if variable.mode == "in" and variable.semantic == "POSITION":
                 self._window_position = variable.location
-        while self.position < len(source):
-            instr = source[self.position]
-            self.position += 1
+
+    def run(self) -> None:
+        while self.position < len(self._source):
+            instr = self._source[self.position]
             instr.replacement = None
             take_replacements(instr.args)
             self.line = instr.line
@@ -65,7 +64,8 @@ class Sweep(Builder):
                 self._control(instr)
             else:
                 self._replace(instr, self._plain(instr))
-        shader.code = self.finished_code()
+            self.position += 1
+        self._shader.code = self.finished_code()
 
     def arithmetic(self, instr: Instr) -> Instr:
         return self.make(instr.op, instr.args, instr)
@@ -95,7 +95,7 @@ class Sweep(Builder):
                     args[position] = self.constant(0)
             return self.arithmetic(instr)
         if op is CONST:
-            return self.constant(instr.attrs[0])
+            return self.constant(instr.attrs[0], instr)
         if LEAF[op.index]:
             return self.leaf(instr)
         if op.traits & PURE:
@@ -113,7 +113,7 @@ class Sweep(Builder):
 
     def _never(self, instr: Instr) -> bool:
         condition = instr.args[0] = self._condition(instr.args[0])
-        return condition.op is CONST and condition.attrs[0] == 0
+        return is_constant(condition, 0)
 
     def _control(self, instr: Instr) -> None:
         op = instr.op
@@ -133,11 +133,11 @@ class Sweep(Builder):
             self.append(instr, UNKNOWN)
 
     def _skip_arm(self) -> Instr:
-        """Move past the `else` or `endif` that ends this arm, and give it."""
+        """Move on to the `else` or `endif` that ends this arm, and give it."""
         depth = 0
         while True:
-            instr = self._source[self.position]
             self.position += 1
+            instr = self._source[self.position]
             if depth == 0 and (instr.op is ELSE or instr.op is ENDIF):
                 return instr
             depth += 1 if instr.op is IF else -1 if instr.op is ENDIF else 0
@@ -167,7 +167,7 @@ class Sweep(Builder):
 
     def _take_phis(self, count: int) -> list[Instr]:
         self.position += count
-        return self._source[self.position - count : self.position]
+        return self._source[self.position + 1 - count : self.position + 1]
 
     def _pass_on(self, values: list[Instr]) -> None:
         for column, phi in enumerate(self._take_phis(len(values))):
@@ -199,5 +199,6 @@ class Sweep(Builder):
                 self._replace(phi, joined[first.number, second.number])
         # A choice between two values from before the branch needs no branch.
         for column in outside:
-            choice = Instr(SELECT, [branch.condition, firsts[column], seconds[column]])
+            args = [branch.condition, firsts[column], seconds[column]]
+            choice = Instr(SELECT, args, (), instr.line)
             self._replace(phis[column], self._plain(choice))

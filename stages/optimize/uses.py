@@ -23,10 +23,13 @@ def _spread(values: list[Instr], change: int) -> None:
     """A value that gains its first use or loses its last passes that on to its operands."""
     if not values:
         return
-    pending = [values]
-    for operands in pending:  # which grows
-        for value in operands:
+    pending: list[list[Instr]] = []
+    while True:
+        for value in values:
             if value.uses + change >= 0:
                 value.uses += change
                 if value.uses == (1 if change > 0 else 0) and not value.op.traits & CONTROL:
                     pending.append(value.args)
+        if not pending:
+            return
+        values = pending.pop()

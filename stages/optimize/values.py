@@ -2,20 +2,15 @@
 
 from typing import Final
 
-from mypy_extensions import i64
-
-from slotwise.artifacts.bits import SIGN, to_bits
-from slotwise.artifacts.ssa.op import COMMUTATIVE, TUPLE, Op
-from slotwise.artifacts.ssa.ops.alu import FADD, FMUL, FNEG
-from slotwise.artifacts.ssa.ops.core import CONST, EXTRACT
+from slotwise.artifacts.bits import to_bits
+from slotwise.artifacts.ssa.op import TUPLE
+from slotwise.artifacts.ssa.ops.core import CONST
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.stages.optimize.facts import known
 from slotwise.stages.optimize.facts.infer import infer
 from slotwise.stages.optimize.facts.known import Facts
+from slotwise.stages.optimize.numbering import Numbering
 
-# Keys have odd bases, which spread them over a dictionary: it looks at the low bits first.
-_VALUE_BASE: Final = 34_567_891  # above twice the number of values in the largest shader
-_OP_BASE: Final = 1021
 # A value that is made again outside its region moves out to where both places can see it, if
 # between them they run this often for each time that it then does. An arm runs every other time.
 _HOIST_ARITHMETIC: Final = 0.25
@@ -34,19 +29,17 @@ class _Region:
 
 
 class Values:
-    def __init__(self) -> None:
+    def __init__(self, expected: int) -> None:
         self.leaves: list[Instr] = []  # cost nothing, and go to the top where all can see them
         self.code: list[Instr] = []
         # By value number.
         self.facts: list[Facts] = []
         self._regions: list[_Region] = []
-        self._signed: list[int] = []  # x and -x differ in the lowest bit alone
 
         self._top = self._region = _Region(None, 0)
         self._hoisted: dict[Instr, int] = {}  # to before this place in the code
         self._constants: dict[int, Instr] = {}
-        self._arithmetic: dict[int, Instr] = {}
-        self._others: dict[object, Instr] = {}
+        self.numbering = Numbering(expected)
 
     def enter_region(self) -> None:
         """Call after putting out the `if` or `loop`."""
@@ -63,7 +56,7 @@ class Values:
     def is_visible(self, value: Instr) -> bool:
         return self._regions[value.number].is_open
 
-    def _reaches(self, value: Instr) -> bool:
+    def reaches(self, value: Instr) -> bool:
         """Whether the value is visible here, after hoisting it if that pays."""
         region = self._regions[value.number]
         if region.is_open:
@@ -101,7 +94,6 @@ class Values:
 
     def _number(self, instr: Instr, facts: Facts, region: _Region) -> None:
         instr.number = len(self.facts)
-        self._signed.append(2 * instr.number)
         self.facts.append(facts)
         self._regions.append(region)
 
@@ -110,70 +102,41 @@ class Values:
         self.code.append(instr)
         return instr
 
-    def constant(self, bits: int) -> Instr:
+    def constant(self, bits: int, original: Instr | None = None) -> Instr:
         found = self._constants.get(bits)
         if found is None:
-            found = self._constants[bits] = Instr(CONST, [], (bits,))
+            found = self._constants[bits] = original or Instr(CONST, [], (bits,))
             self._number(found, known.constant(bits), self._top)
             self.leaves.append(found)
-            opposite = self._constants.get(bits ^ SIGN)
-            if opposite is not None:
-                self._signed[found.number] = self._signed[opposite.number] ^ 1
         return found
 
     def real(self, value: float) -> Instr:
         return self.constant(to_bits(value))
 
     def leaf(self, instr: Instr) -> Instr:
-        key = (instr.op.index, instr.attrs)
-        found = self._others.get(key)
-        if found is None:
-            found = self._others[key] = instr
-            self._number(instr, known.INPUT, self._top)
-            self.leaves.append(instr)
-        return found
+        self.numbering.search(instr.op, instr.args, instr)
+        found = self.numbering.equal
+        if found is not None:
+            return found
+        self._number(instr, known.INPUT, self._top)
+        self.leaves.append(instr)
+        self.numbering.enter(instr)
+        return instr
 
     def share(self, instr: Instr) -> Instr:
         """A visible value that equals this pure instruction, which is put out if there is none."""
-        key: object
-        if instr.op is EXTRACT:
-            key = instr.args[0].number * 8 + instr.attrs[0]
-        else:
-            numbers = tuple([arg.number for arg in instr.args])
-            key = (instr.op.index, numbers, instr.attrs, instr.name, instr.fields)
-        found = self._others.get(key)
-        if found is not None and self._reaches(found):
-            return found
-        self._others[key] = instr
+        self.numbering.search(instr.op, instr.args, instr)
+        return self.reuse(instr.precise) or self.record(instr)
+
+    def reuse(self, precise: bool) -> Instr | None:
+        """What the last search looked for, if it can be had here."""
+        found = self.numbering.equal
+        if found is None or not self.reaches(found):
+            return None
+        found.precise = found.precise or precise
+        return found
+
+    def record(self, instr: Instr) -> Instr:
+        """Puts out what the last search looked for."""
+        self.numbering.enter(instr)
         return self.append(instr, infer(instr, self.facts))
-
-    def key(self, op: Op, args: list[Instr], precise: bool) -> int:
-        """Equal for arithmetic with equal results; for opposite ones, but for the lowest bit."""
-        if len(args) != 2:
-            key = 0
-            for arg in args:
-                key = key * _VALUE_BASE + self._signed[arg.number]
-            return (key * _OP_BASE + op.index) << 1
-        a: i64 = self._signed[args[0].number]
-        b: i64 = self._signed[args[1].number]
-        if a > b and op.traits & COMMUTATIVE:
-            a, b = b, a
-        negated: i64 = 0
-        if op is FMUL:
-            negated = (a ^ b) & 1
-            a, b = a & ~1, b & ~1
-        elif op is FADD and a & 1 and not precise:  # a - b is -(b - a), but for the sign of zero
-            negated = 1
-            a, b = a ^ 1, b ^ 1
-        return ((a * _VALUE_BASE + b) * _OP_BASE + op.index) << 1 | negated
-
-    def find(self, key: int) -> Instr | None:
-        found = self._arithmetic.get(key)
-        return found if found is not None and self._reaches(found) else None
-
-    def record(self, key: int, instr: Instr) -> Instr:
-        self._arithmetic[key] = instr
-        self.append(instr, infer(instr, self.facts))
-        if instr.op is FNEG:
-            self._signed[instr.number] = self._signed[instr.args[0].number] ^ 1
-        return instr

@@ -17,16 +17,22 @@ from slotwise.stages.verify.verdict import RIGHT
 from slotwise.stages.verify.verifier import verify
 from slotwise.workflows.pipeline import Pipeline
 
-HEAD = """shader VS
-var in @first vec4 location=0
-var in @second vec4 location=1
-var uniform @settings vec4 location=0
-var out @result vec4 location=0 semantic=POSITION
-"""
+HEADS = {
+    "VS": """shader VS
+        var in @first vec4 location=0
+        var in @second vec4 location=1
+        var uniform @settings vec4 location=0
+        var out @result vec4 location=0 semantic=POSITION""",
+    "FS": """shader FS
+        var in @first vec4 location=0 semantic=GENERIC interpolation=PERSPECTIVE
+        var in @second vec4 location=1 semantic=POSITION interpolation=LINEAR
+        var uniform @settings vec4 location=0
+        var out @result vec4 location=0 semantic=COLOR""",
+}
 
 
-def source(body):
-    lines = [HEAD]
+def source(body, stage="VS"):
+    lines = [HEADS[stage]]
     for variable, names in (("first", "abcd"), ("second", "efgh"), ("settings", "uvwx")):
         lines += [f"%{variable}.at = deref_var @{variable}", f"%{variable} = load %{variable}.at"]
         lines += [f"%{name} = extract %{variable} component={at}" for at, name in enumerate(names)]
@@ -37,11 +43,14 @@ def source(body):
     return "\n".join([*lines, "store %result, %given mask=15\n"])
 
 
-def optimized(body, target="evergreen", extra_passes=(), **settings):
+def lowered(body, target="evergreen", stage="VS"):
+    return lower(parse(source(body, stage)), Context(TARGETS[target], ShaderKey()))
+
+
+def optimized(body, target="evergreen", extra_passes=(), stage="VS", **settings):
     context = Context(TARGETS[target], ShaderKey(), settings)
-    shader = lower(parse(source(body)), context)
     context.after_pass = lambda name, result: validate(result)
-    return optimize(shader, context, extra_passes)
+    return optimize(lowered(body, target, stage), context, extra_passes)
 
 
 def judge(body, target="evergreen"):

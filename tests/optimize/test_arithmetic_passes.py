@@ -152,3 +152,9 @@ def test_an_added_pass_sees_generic_arithmetic():
 
     code = optimized("%r = fsin %a; give %r", extra_passes=[("swap", sine_to_cosine)]).code
     assert [instr.op.name for instr in code if "reduced" in instr.op.name] == ["cos_reduced"]
+
+
+def test_a_precise_sum_that_moves_behind_a_select_stays_precise():
+    sums = "%p = fadd precise %a, 8388608.0; %q = fadd precise %b, 8388608.0;"
+    body = sums + "%t = flt %c, %d; %s = select %t, %p, %q; %r = fadd %s, -8388608.0; give %r"
+    assert operations(body) == {"flt": 1, "select": 1, "fadd": 2}

@@ -1,5 +1,6 @@
 """What becomes of branches and loops."""
 
+import pytest
 from optimizing import operations, optimized
 
 
@@ -11,8 +12,8 @@ def work(name, start, steps=50):
     return "; ".join([*lines, f"%{name} = fadd %{name}{steps}, %h;"])
 
 
-def names(body):
-    return [instr.op.name for instr in optimized(body).code]
+def names(body, stage="VS"):
+    return [instr.op.name for instr in optimized(body, stage=stage).code]
 
 
 def test_a_short_branch_becomes_a_select():
@@ -82,3 +83,49 @@ def test_a_loop_that_may_not_run_tests_first():
     assert operations(body)["break"] == 1
     leave = next(instr for instr in optimized(body).code if instr.op.name == "break")
     assert leave.args[0].args[0].op.name == "phi"
+
+
+def ladder(levels):
+    """A loop with a break, as Mesa unrolls it: each step stands in the `else` of the one before."""
+    if levels == 0:
+        return work("end", "%s1") + "%r0 = fneg %end;"
+    before = f"%s{levels + 1}" if levels < 3 else "%a"
+    return f"""
+        %s{levels} = fmul {before}, %b; %t{levels} = flt %s{levels}, %c
+        if %t{levels}; else %s{levels}
+        {ladder(levels - 1)} endif %r{levels - 1}; %r{levels} = phi;"""
+
+
+def test_a_flattened_branch_chooses_before_the_inner_one_that_stays():
+    body = ladder(3) + "give %r3"
+    assert operations(body)["if"] == 1
+    order = names(body)
+    assert "select" in order
+    assert "select" not in order[order.index("endif") :]
+
+
+@pytest.mark.parametrize("inner_arm", [0, 1])
+@pytest.mark.parametrize("working_arm", [0, 1])
+def test_each_kind_of_value_gets_past_an_inner_branch(inner_arm, working_arm):
+    """The outer branch hands on a value from before the inner one, its phi, and one from after."""
+    inner_arms = ["", ""]
+    inner_arms[working_arm] = work("p", "%e")
+    inner_values = ["%f", "%f"]
+    inner_values[working_arm] = "%p"
+    arms, values = ["%o = fmul %g, %h;"] * 2, ["%o, %g, %h"] * 2
+    arms[inner_arm] = f"""
+        %early = fadd %c, %u; %s = flt %c, %d; if %s; {inner_arms[0]} else {inner_values[0]}
+        {inner_arms[1]} endif {inner_values[1]}; %q = phi; %late = fmul %q, %v;"""
+    values[inner_arm] = "%early, %q, %late"
+    body = f"""
+        %t = flt %a, %b; if %t; {arms[0]} else {values[0]}; {arms[1]} endif {values[1]}
+        %r1 = phi; %r2 = phi; %r3 = phi; give %r1, %r2, %r3"""
+    assert operations(body)["if"] == 1
+
+
+@pytest.mark.parametrize(("exit_", "branches"), [("", 1), ("kill -1;", 2)])
+def test_a_derivative_does_not_move_behind_an_exit(exit_, branches):
+    body = f"""
+        %t = flt %a, %b; if %t; {work("p", "%a")} else %p; endif %b; %r = phi; %m = ddx %r fine=0
+        if %t; {work("q", "%c")} {exit_} else %q; endif %d; %s = phi; give %m, %s"""
+    assert names(body, "FS").count("if") == branches

@@ -7,7 +7,7 @@ from slotwise.artifacts.ssa.shader import Instr
 from slotwise.stages.optimize.facts.kinds import unsigned
 
 LIMIT: Final = 1.00001  # rounding can carry them a little past 1
-_MOST_TERMS: Final = 4
+MOST_TERMS: Final = 4
 
 
 def _terms(total: Instr) -> list[Instr]:
@@ -20,7 +20,7 @@ def _terms(total: Instr) -> list[Instr]:
             pending += value.args
         else:
             terms.append(value)
-        if len(terms) + len(pending) > _MOST_TERMS:
+        if len(terms) + len(pending) > MOST_TERMS:
             return []
     return terms
 

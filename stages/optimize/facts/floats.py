@@ -147,11 +147,6 @@ def _logarithm(a: Facts, _: Facts) -> Facts:
     return float_within(0.0 if a.low >= 1.0 else -INF, 0.0 if a.high <= 1.0 else INF, flags)
 
 
-def _power(a: Facts, b: Facts) -> Facts:
-    flags = a.flags & b.flags & (0 if a.low < 0.0 else TAME if b.low >= 0.0 else NUMBER)
-    return float_within(0.0, 1.0 if a.high <= 1.0 and b.low >= 0.0 else INF, flags)
-
-
 def _from_signed(a: Facts, _: Facts) -> Facts:
     return float_within(_single(float(a.least)), _single(float(a.most)), TAME | WHOLE)
 
@@ -164,7 +159,7 @@ def _zero_or_one(a: Facts, b: Facts) -> Facts:
     return _ZERO_OR_ONE
 
 
-# Each takes the first and the last operand.
+# Each takes the first and the last operand. What is always expanded needs none.
 TRANSFERS: Final[dict[Op, Callable[[Facts, Facts], Facts]]] = {
     alu.FMUL_LEGACY: _multiply_legacy,
     alu.FNEG: _negate,
@@ -177,8 +172,6 @@ TRANSFERS: Final[dict[Op, Callable[[Facts, Facts], Facts]]] = {
     alu.FTRUNC: _to_whole,
     alu.FROUND: _to_whole,
     alu.FFRACT: _fraction,
-    alu.FSIN: _wave,
-    alu.FCOS: _wave,
     native.SIN_REDUCED: _wave,
     native.COS_REDUCED: _wave,
     alu.FRCP: _reciprocal,
@@ -186,7 +179,6 @@ TRANSFERS: Final[dict[Op, Callable[[Facts, Facts], Facts]]] = {
     alu.FRSQ: _inverse_root,
     alu.FEXP2: _exponential,
     alu.FLOG2: _logarithm,
-    alu.FPOW: _power,
     alu.I2F: _from_signed,
     alu.U2F: _from_unsigned,
     native.SLT: _zero_or_one,

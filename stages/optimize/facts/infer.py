@@ -37,7 +37,9 @@ def infer(instr: Instr, known: list[Facts]) -> Facts:
         return floats.multiply(known[args[0].number], known[args[1].number])
     if op is FADD:
         facts = floats.add(known[args[0].number], known[args[1].number])
-        if directions.LIMIT < facts.high < 5.0 and directions.is_cosine(instr):
+        if directions.LIMIT < facts.high < directions.MOST_TERMS + 1 and directions.is_cosine(
+            instr
+        ):
             return float_within(max(facts.low, -directions.LIMIT), directions.LIMIT, facts.flags)
         return facts
     transfer = _TRANSFERS[op.index]

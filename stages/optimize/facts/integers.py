@@ -16,6 +16,8 @@ from slotwise.stages.optimize.facts.known import (
     integer_within,
 )
 
+_NARROW: Final = (1 << 24) - 1
+
 
 def _aligned(bits: int) -> int:
     """Every bit from the lowest of these upwards."""
@@ -37,7 +39,7 @@ def _multiply(a: Facts, b: Facts) -> Facts:
 
 
 def _multiply_narrow(a: Facts, b: Facts) -> Facts:
-    return integer_within(0, min(a.bits, 0xFFFFFF) * min(b.bits, 0xFFFFFF))
+    return integer_within(0, min(a.bits, _NARROW) * min(b.bits, _NARROW))
 
 
 def _multiply_high(a: Facts, b: Facts) -> Facts:
@@ -92,16 +94,8 @@ def _unsigned_minimum(a: Facts, b: Facts) -> Facts:
     return integer_within(0, min(a.unsigned_most(), b.unsigned_most()))
 
 
-def _quotient(a: Facts, b: Facts) -> Facts:
-    return integer_within(0, a.unsigned_most() // b.least) if b.least > 0 else UNKNOWN
-
-
-def _remainder(a: Facts, b: Facts) -> Facts:
-    return integer_within(0, b.most - 1) if b.least > 0 else UNKNOWN
-
-
 def _from_float(a: Facts, _: Facts) -> Facts:
-    if a.low < -2.0e9 or a.high > 2.0e9:
+    if a.low < float(INT_MIN) or a.high > float(INT_MAX):
         return UNKNOWN
     return integer_within(min(0, math.floor(a.low)), max(0, math.ceil(a.high)))  # NaN gives 0
 
@@ -110,7 +104,7 @@ def _bit_position(a: Facts, _: Facts) -> Facts:
     return integer_within(-1, 32)
 
 
-# Each takes the first and the last operand.
+# Each takes the first and the last operand. What is always expanded needs none.
 TRANSFERS: Final[dict[Op, Callable[[Facts, Facts], Facts]]] = {
     alu.IADD: _add,
     alu.ISUB: _subtract,
@@ -127,15 +121,9 @@ TRANSFERS: Final[dict[Op, Callable[[Facts, Facts], Facts]]] = {
     alu.IMIN: _signed_minimum,
     alu.IMAX: _signed_maximum,
     alu.UMIN: _unsigned_minimum,
-    alu.UDIV: _quotient,
-    alu.UREM: _remainder,
-    alu.F2I: _from_float,
-    alu.F2U: _from_float,
     native.WHOLE_TO_INT: _from_float,
     native.WHOLE_TO_UINT: _from_float,
     native.FLOOR_TO_INT: _from_float,
     alu.BIT_COUNT: _bit_position,
     alu.FIND_LSB: _bit_position,
-    alu.FIND_UMSB: _bit_position,
-    alu.FIND_IMSB: _bit_position,
 }

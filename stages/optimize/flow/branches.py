@@ -5,13 +5,13 @@ from typing import Final
 from slotwise.artifacts.bits import TRUE
 from slotwise.artifacts.ssa.op import PURE
 from slotwise.artifacts.ssa.ops.alu import SELECT
-from slotwise.artifacts.ssa.ops.core import BREAK, CONST, CONTINUE, KILL
+from slotwise.artifacts.ssa.ops.core import BREAK, CONST, CONTINUE
 from slotwise.artifacts.ssa.ops.machine import KCACHE
 from slotwise.artifacts.ssa.shader import Instr, Shader
 from slotwise.stages.context import Context
 from slotwise.stages.optimize.facts.kinds import ARITHMETIC
 from slotwise.stages.optimize.flow.merge import merge_with_earlier
-from slotwise.stages.optimize.flow.tree import Branch, Loop, Node, to_code, to_tree
+from slotwise.stages.optimize.flow.tree import Branch, Loop, Node, is_exit, to_code, to_tree
 from slotwise.stages.optimize.timing import Timing
 
 # How often a wavefront runs an arm. It needs to as soon as one of its lanes does.
@@ -20,6 +20,7 @@ _TAKEN_IF_DIVERGENT: Final = 0.85
 # Without its branch, an arm that is longer than it is full overlaps with the code around it.
 _HIDDEN_SHARE: Final = 0.7
 _MOST_HIDDEN: Final = 10.0
+_SELECT_GROUPS: Final = 0.1  # what a phi costs as a select, beyond its copies
 _MOST_WASTED: Final = 32.0  # groups; a branch that can skip more always stays
 
 
@@ -35,14 +36,17 @@ def _uniform_values(code: list[Instr]) -> set[Instr]:
     uniform: set[Instr] = set()
     for instr in code:
         op = instr.op
-        if op is CONST or op is KCACHE or (ARITHMETIC[op.index] and uniform.issuperset(instr.args)):
+        if op is CONST or op is KCACHE or (ARITHMETIC[op.index] and _all_in(instr.args, uniform)):
             uniform.add(instr)
     return uniform
 
 
-def _is_guarded(instr: Instr) -> bool:
-    """Whether its first operand is a condition, without which it does nothing."""
-    return instr.op is KILL or instr.op is BREAK or instr.op is CONTINUE
+def _all_in(values: list[Instr], known: set[Instr]) -> bool:
+    """Unlike `issuperset`, this makes no set of the values."""
+    for value in values:
+        if value not in known:
+            return False
+    return True
 
 
 def _always_jumps(arm: list[Node]) -> bool:
@@ -62,7 +66,7 @@ def _exposed(arm: list[Node]) -> list[Instr] | None:
     code = []
     inner = 0
     for node in arm:
-        if isinstance(node, Instr) and (node.op.traits & PURE or _is_guarded(node)):
+        if isinstance(node, Instr) and (node.op.traits & PURE or is_exit(node)):
             code.append(node)
         elif isinstance(node, Branch) and not (node.arms[0] and node.arms[1]) and not inner:
             inner += 1
@@ -75,6 +79,44 @@ def _become_select(phi: Instr, condition: Instr, first: Instr, second: Instr) ->
     phi.op = SELECT
     phi.args = [condition, first, second]
     return phi
+
+
+def _choice(branch: Branch, side: int, own: Instr, other: Instr) -> Instr:
+    """`own` in the lanes of that arm, and `other` in the rest."""
+    choices = [other, own] if side else [own, other]
+    return Instr(SELECT, [branch.condition, *choices], (), branch.line)
+
+
+def _empty_side(branch: Branch) -> int:
+    return 0 if branch.arms[1] else 1
+
+
+def _choose_before(outer: Branch, side: int, inner: Branch, result: list[Node]) -> None:
+    """Takes from the outer branch the phis whose selects need not wait for the inner one.
+
+    Then one value lives through the inner branch, not two. Lanes of the outer's other arm take
+    the inner's empty arm, so that is where their value joins a result of the inner branch.
+    """
+    arm = outer.arms[side]
+    later = set(arm[arm.index(inner) + 1 :])
+    columns = {phi: column for column, phi in enumerate(inner.phis)}
+    empty = _empty_side(inner)
+    waiting = []
+    for column, phi in enumerate(outer.phis):
+        own, other = outer.values[side][column], outer.values[1 - side][column]
+        if own in later:
+            waiting.append(column)
+        elif own in columns:
+            choice = _choice(outer, side, inner.values[empty][columns[own]], other)
+            result.append(choice)
+            inner.values[empty].append(choice)
+            inner.values[1 - empty].append(inner.values[1 - empty][columns[own]])
+            inner.phis.append(phi)
+        else:
+            first, second = outer.values[0][column], outer.values[1][column]
+            result.append(_become_select(phi, outer.condition, first, second))
+    outer.phis = [outer.phis[column] for column in waiting]
+    outer.values = [[values[column] for column in waiting] for values in outer.values]
 
 
 class _Flattener:
@@ -118,13 +160,16 @@ class _Flattener:
     def pays(self, branch: Branch, first: list[Instr], second: list[Instr]) -> bool:
         """Compares the groups that a wavefront can expect to run, with and without the branch."""
         code = first + second
+        for instr in code:
+            for arg in instr.args:
+                arg.number = -1  # unless it is in an arm
         for position, instr in enumerate(code):
             instr.number = position
         both = Timing(code, self.chip)
         if both.fetches and len(code) < len(branch.arms[0]) + len(branch.arms[1]):
             return False  # level by level, this would undo a whole search that ends early
         hidden = min(_HIDDEN_SHARE * (both.groups() - both.packed()), _MOST_HIDDEN)
-        flat = self.price(both) - hidden + len(branch.phis) / 10
+        flat = self.price(both) - hidden + _SELECT_GROUPS * len(branch.phis)
         arms = [self.price(Timing(first, self.chip)), self.price(Timing(second, self.chip))]
         taken = _TAKEN_IF_UNIFORM if branch.condition in self.uniform else _TAKEN_IF_DIVERGENT
         return flat <= self.branch_cost + taken * sum(arms) and flat - min(arms) <= _MOST_WASTED
@@ -133,26 +178,21 @@ class _Flattener:
         first, second = _exposed(branch.arms[0]), _exposed(branch.arms[1])
         if first is None or second is None or not self.pays(branch, first, second):
             return False
-        for side in range(2):
+        # An arm with an inner branch goes last, so that the choices can be made before that.
+        last = 0 if len(first) < len(branch.arms[0]) and len(second) == len(branch.arms[1]) else 1
+        for side in (1 - last, last):
             for node in branch.arms[side]:
                 if isinstance(node, Branch):
-                    idle = self.true if node.arms[1] else self.false
-                    node.test[0] = self.guard(branch, side, node.condition, idle, result)
-                elif isinstance(node, Instr) and _is_guarded(node):
-                    node.args[0] = self.guard(branch, side, node.args[0], self.false, result)
+                    idle = self.true if _empty_side(node) == 0 else self.false
+                    node.test[0] = _choice(branch, side, node.condition, idle)
+                    result.append(node.condition)
+                    if side == last:
+                        _choose_before(branch, side, node, result)
+                elif isinstance(node, Instr) and is_exit(node):
+                    node.args[0] = _choice(branch, side, node.args[0], self.false)
+                    result.append(node.args[0])
                 result.append(node)
+        firsts, seconds = branch.values
         for column, phi in enumerate(branch.phis):
-            values = branch.values
-            result.append(
-                _become_select(phi, branch.condition, values[0][column], values[1][column])
-            )
+            result.append(_become_select(phi, branch.condition, firsts[column], seconds[column]))
         return True
-
-    def guard(
-        self, branch: Branch, side: int, own: Instr, idle: Instr, result: list[Node]
-    ) -> Instr:
-        """A condition that is `own` in the lanes of that arm, and `idle` in the others."""
-        choices = [idle, own] if side else [own, idle]
-        condition = Instr(SELECT, [branch.condition, *choices], (), branch.line)
-        result.append(condition)
-        return condition

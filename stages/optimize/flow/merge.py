@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from slotwise.artifacts.ssa.op import PURE
+from slotwise.artifacts.ssa.op import PURE, QUAD
 from slotwise.artifacts.ssa.shader import Instr
-from slotwise.stages.optimize.flow.tree import Branch, Node, operand_lists
+from slotwise.stages.optimize.flow.tree import Branch, Node, is_exit, to_code
 
 _FARTHEST: Final = 200  # instructions between the two
 _MOST_INPUTS: Final = 64  # values that wait in registers for the joined branch
@@ -29,7 +29,10 @@ def merge_with_earlier(nodes: list[Node], branch: Branch) -> bool:
             results.add(instr)
     below = [instr for instr in between if instr in results]
     above = [instr for instr in between if instr not in results]
-    read = {arg for args in operand_lists([branch]) for arg in args}
+    code = to_code([branch])
+    if any(instr.op.traits & QUAD for instr in below) and any(is_exit(instr) for instr in code):
+        return False  # a derivative needs the lanes that would have left by then
+    read = {arg for instr in code for arg in instr.args}
     inputs = earlier.inputs + sum(instr in read for instr in above)
     if not read.isdisjoint(below) or inputs > _MOST_INPUTS:
         return False
@@ -43,7 +46,7 @@ def merge_with_earlier(nodes: list[Node], branch: Branch) -> bool:
 
 def _extend_arm(earlier: Branch, branch: Branch, side: int) -> None:
     known = dict(zip(earlier.phis, earlier.values[side], strict=True))
-    for args in [*operand_lists(branch.arms[side]), branch.values[side]]:
+    for args in [instr.args for instr in to_code(branch.arms[side])] + [branch.values[side]]:
         args[:] = [known.get(arg, arg) for arg in args]
     earlier.arms[side] += branch.arms[side]
     earlier.values[side] += branch.values[side]

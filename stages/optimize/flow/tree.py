@@ -1,12 +1,22 @@
 """A shader's code as a tree, which is easier to rearrange than the flat list."""
 
-from slotwise.artifacts.ssa.ops.core import ELSE, ENDIF, ENDLOOP, IF, LOOP, PHI
+from slotwise.artifacts.ssa.ops.core import (
+    BREAK,
+    CONTINUE,
+    ELSE,
+    ENDIF,
+    ENDLOOP,
+    IF,
+    KILL,
+    LOOP,
+    PHI,
+)
 from slotwise.artifacts.ssa.shader import Instr
 
 
 class Branch:
     def __init__(self, condition: Instr, line: int) -> None:
-        self.test = [condition]
+        self.test = [condition]  # the operands of its `if`
         self.line = line
         self.arms: list[list[Node]] = []
         self.values: list[list[Instr]] = []  # what each arm gives to the phis
@@ -28,6 +38,11 @@ class Loop:
 
 
 Node = Instr | Branch | Loop
+
+
+def is_exit(instr: Instr) -> bool:
+    """Whether lanes leave here, where its first operand is true."""
+    return instr.op is KILL or instr.op is BREAK or instr.op is CONTINUE
 
 
 class _Reader:
@@ -79,12 +94,8 @@ def to_tree(code: list[Instr]) -> list[Node]:
     return _Reader(code).region()
 
 
-def operand_lists(nodes: list[Node]) -> list[list[Instr]]:
-    """Every list of operands in these nodes, to read or to change in place."""
-    return [instr.args for instr in to_code(nodes)]
-
-
 def to_code(nodes: list[Node]) -> list[Instr]:
+    """The instructions share their lists of operands with the tree."""
     code: list[Instr] = []
     _write(nodes, code)
     return code

@@ -9,17 +9,17 @@ from slotwise.artifacts.ssa.ops.core import CONST
 from slotwise.artifacts.ssa.shader import Instr
 from slotwise.stages.arithmetic.floats import number
 from slotwise.stages.optimize.facts.kinds import op_table, unsigned
-from slotwise.stages.optimize.reassociate.brackets import Brackets
+from slotwise.stages.optimize.reassociate.brackets import Brackets, Tree
 from slotwise.stages.optimize.reassociate.fragile import Fragile
 from slotwise.stages.optimize.reassociate.polynomial import (
     MOST_FACTORS,
     MOST_TERMS,
-    Monomial,
     Polynomial,
+    Term,
     add_term,
+    atom_term,
+    constant_term,
     is_moderate,
-    product,
-    times,
 )
 
 _CHAINS: Final = op_table(
@@ -27,28 +27,26 @@ _CHAINS: Final = op_table(
 )
 
 
-class _Term:
-    def __init__(self, monomial: Monomial, coefficient: float) -> None:
-        self.monomial = monomial
-        self.coefficient = coefficient
-
-
 class Trees:
+    """The lists are by position."""
+
     def __init__(self, code: list[Instr]) -> None:
         self.code = code
         self.uses = [0] * len(code)  # a negation's users count as its operand's
         self.blocks = [0] * len(code)
         self.inner = [False] * len(code)  # part of its user's tree
-        self.polynomials: dict[int, Polynomial] = {}  # by the position of the root
+        self.roots: list[Tree | None] = [None] * len(code)
         self.chains: dict[int, list[int]] = {}
-        self._products: list[_Term | None] = [None] * len(code)  # the inner ones
+        # What the inner ones stand for.
+        self._products: list[Term | None] = [None] * len(code)
+        self._sums: list[Polynomial | None] = [None] * len(code)
         for position, instr in enumerate(code):
             instr.number = position
         self._fragile = Fragile(code)
-        self._brackets = Brackets(code, self.uses, self.blocks, self.polynomials, self._fragile)
+        self._brackets = Brackets(code, self.uses, self.blocks, self.roots, self._fragile)
         self._survey()
         for position, instr in enumerate(code):
-            if self._is_fixed(instr):
+            if not instr.args or self._is_fixed(instr):
                 continue
             if instr.op is FADD:
                 self._sum(position, instr)
@@ -69,19 +67,17 @@ class Trees:
             self.blocks[position] = block
             if op is FNEG:
                 continue
-            if op is FMUL:
-                self._brackets.note_product(instr)
             for arg in instr.args:
                 value = unsigned(arg)
                 at = value.number
-                self.uses[at] = self.uses[at] + 1
+                uses = self.uses[at] = self.uses[at] + 1
                 if op is FADD or op is FMUL:
                     joins = value.op is FMUL or value.op is op
                 else:
                     joins = arg.op is op and _CHAINS[op.index]
                 self.inner[at] = (
                     joins
-                    and self.uses[at] == 1
+                    and uses == 1
                     and self.blocks[at] == block
                     and not (self._is_fixed(instr) or self._is_fixed(value))
                 )
@@ -94,51 +90,49 @@ class Trees:
         if len(links) > MOST_TERMS:
             self.inner[position] = False
 
-    def _term(self, arg: Instr) -> _Term:
+    def _term(self, arg: Instr) -> Term:
         """Of any operand but an inner sum."""
         value = unsigned(arg)
         term = self._products[value.number]
         if term is not None:
             self.inner[arg.number] = True
-            return term if value is arg else _Term(term.monomial, -term.coefficient)
+            return term if value is arg else term.with_coefficient(-term.coefficient)
         if arg.op is CONST and is_moderate(number(arg.attrs[0])):
-            return _Term((), number(arg.attrs[0]))
-        return _Term((value.number,), 1.0 if value is arg else -1.0)
+            return constant_term(number(arg.attrs[0]))
+        return atom_term(value.number, 1.0 if value is arg else -1.0)
 
     def _inner_sum(self, arg: Instr) -> Polynomial | None:
         value = unsigned(arg)
-        if value.op is not FADD or not self.inner[value.number]:
+        terms = self._sums[value.number]
+        if terms is None:
             return None
         self.inner[arg.number] = True
-        terms = self.polynomials.pop(value.number)
-        return terms if value is arg else {monomial: -c for monomial, c in terms.items()}
+        self._sums[value.number] = None
+        return terms if value is arg else [t.with_coefficient(-t.coefficient) for t in terms]
 
     def _sum(self, position: int, instr: Instr) -> None:
         terms, others = self._inner_sum(instr.args[0]), self._inner_sum(instr.args[1])
         if terms is None:
-            first = self._term(instr.args[0])
-            terms = {first.monomial: first.coefficient}
+            terms = [self._term(instr.args[0])]
         if others is None:
-            second = self._term(instr.args[1])
-            add_term(terms, second.monomial, second.coefficient)
+            add_term(terms, self._term(instr.args[1]))
         else:
-            for monomial, coefficient in others.items():
-                add_term(terms, monomial, coefficient)
+            for term in others:
+                add_term(terms, term)
         if self.inner[position] and len(terms) <= MOST_TERMS:
-            self.polynomials[position] = terms
+            self._sums[position] = terms
         else:
             self._root(position, terms)
 
     def _product(self, position: int, instr: Instr) -> None:
         a, b = self._term(instr.args[0]), self._term(instr.args[1])
-        monomial = self._brackets.cancel(times(a.monomial, b.monomial))
-        coefficient = product(a.coefficient, b.coefficient)
+        term = self._brackets.cancel(a.times(b))
         has_room = len(a.monomial) + len(b.monomial) <= MOST_FACTORS
-        if self.inner[position] and has_room and is_moderate(a.coefficient * b.coefficient):
-            self._products[position] = _Term(monomial, coefficient)
+        if self.inner[position] and has_room and is_moderate(term.coefficient):
+            self._products[position] = term
         else:
-            self._root(position, {monomial: coefficient})
+            self._root(position, [term])
 
     def _root(self, position: int, terms: Polynomial) -> None:
         self.inner[position] = False
-        self.polynomials[position] = self._brackets.open(position, terms)
+        self.roots[position] = self._brackets.open(position, Tree(terms))

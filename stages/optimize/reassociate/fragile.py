@@ -16,6 +16,8 @@ from slotwise.stages.optimize.facts.kinds import op_table
 
 _AMPLIFYING: Final = 500.0
 _HASH_DEPTH: Final = 9  # operations before the amplifying one; the sine takes five
+_WRAP_DEPTH: Final = _HASH_DEPTH - 3  # above this, a fraction is the sine's own range reduction
+_LOW_MANTISSA: Final = 0xFFF  # a constant with these bits clear is short enough to multiply exactly
 _WAVES: Final = op_table([native.SIN_REDUCED, native.COS_REDUCED])
 _ROUNDERS: Final = op_table([alu.FFLOOR, alu.FCEIL, alu.FTRUNC, alu.FROUND, alu.I2F, alu.U2F])
 _STEPS: Final = op_table([alu.FFLOOR, alu.FCEIL, alu.FTRUNC, FFRACT, native.FLOOR_TO_INT])
@@ -28,17 +30,22 @@ class Fragile:
         self.whole = [False] * len(code)  # a whole number, or a half
         self.stepped = [False] * len(code)  # on its way into floor or the like
         self.hashed = [0] * len(code)  # above 0: keep it as written
-        for position, instr in enumerate(code):
-            self.whole[position] = self._is_whole(instr)
-        for instr in reversed(code):
-            self._pass_back(instr)
+        end = len(code)  # nothing behind the last step matters
+        while end and not _STEPS[code[end - 1].op.index]:
+            end -= 1
+        for position in range(end):
+            self.whole[position] = self._is_whole(code[position])
+        for position in range(end - 1, -1, -1):
+            self._pass_back(code[position])
 
     def _is_whole(self, instr: Instr) -> bool:
         op, args = instr.op, instr.args
         if op is FADD or op is FMUL or op is SELECT:
             return self.whole[args[-1].number] and self.whole[args[-2].number]
         if op is CONST:
-            return instr.attrs[0] & 0xFFF == 0 and (2.0 * number(instr.attrs[0])).is_integer()
+            return (
+                instr.attrs[0] & _LOW_MANTISSA == 0 and (2.0 * number(instr.attrs[0])).is_integer()
+            )
         return self.whole[args[0].number] if op is FNEG else _ROUNDERS[op.index]
 
     def _pass_back(self, instr: Instr) -> None:
@@ -48,9 +55,7 @@ class Fragile:
             for arg in args:
                 self.stepped[arg.number] = True
         depth = self.hashed[instr.number]
-        if depth > 1 and (
-            is_term or _WAVES[op.index] or (op is FFRACT and depth > _HASH_DEPTH - 3)
-        ):
+        if depth > 1 and (is_term or _WAVES[op.index] or (op is FFRACT and depth > _WRAP_DEPTH)):
             for arg in args:
                 self.hashed[arg.number] = max(self.hashed[arg.number], depth - 1)
         if op is FMUL and self.stepped[instr.number] and _amplifies_wave(args[0], args[1]):

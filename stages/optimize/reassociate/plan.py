@@ -6,18 +6,16 @@ code are those of the plan's own nodes.
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from slotwise.artifacts.ssa.op import Op
 from slotwise.artifacts.ssa.ops.alu import FADD, FMUL
 from slotwise.artifacts.ssa.ops.core import CONST
 from slotwise.stages.optimize.reassociate.collect import Trees
-from slotwise.stages.optimize.reassociate.polynomial import (
-    PAIR_BASE,
-    Factoring,
-    Monomial,
-    Polynomial,
-    is_unit,
-)
+from slotwise.stages.optimize.reassociate.factoring import Factoring
+from slotwise.stages.optimize.reassociate.polynomial import PAIR_BASE, Polynomial, Term, is_unit
 
+NO_TREE: Final = -1
 _WIDEST: Final = 16  # pairs are sought among this many operands of a node
 _ROUNDS: Final = 8
 
@@ -31,46 +29,62 @@ class Node:
         self.value = value
 
 
+class _Family:
+    """The nodes of one operation."""
+
+    def __init__(self) -> None:
+        self.references: dict[object, int] = {}  # by their pair, or their tuple, of operands
+        self.wide: list[Node] = []  # those with more than a pair
+
+    def nodes_that_are(self, pair: int) -> int:
+        negation = _pair(pair // PAIR_BASE ^ 1, pair % PAIR_BASE ^ 1)
+        return (pair in self.references) + (negation in self.references)
+
+
 class Plan:
     def __init__(self, trees: Trees) -> None:
         self.first_node = len(trees.code)
         self.nodes: list[Node] = []
-        self.roots: dict[int, int] = {}  # a reference for each position
+        self.roots = [NO_TREE] * len(trees.code)  # a reference for each position
         self._factoring = Factoring(self.first_node)
         self._constants: dict[float, int] = {}
-        self._known: dict[object, int] = {}
-        self._by_op: dict[Op, list[Node]] = {}
+        self._families: dict[Op, _Family] = {}
+        self._mentions = [0] * len(trees.code)  # by position: as how many operands it counts
         self._counted = True  # false for a tree that all its users have looked into
-        for position, terms in trees.polynomials.items():
-            self._counted = trees.uses[position] > 0
-            self.roots[position] = self._sum(self._factoring.factor(terms))
+        for position, tree in enumerate(trees.roots):
+            if tree is not None:
+                self._counted = trees.uses[position] > 0
+                self.roots[position] = self._sum(self._factoring.factor(tree.terms))
         self._counted = True
         for position, links in trees.chains.items():
             operands = [2 * link for link in dict.fromkeys(links)]
             self.roots[position] = self._node(trees.code[position].op, operands)
-        for op, nodes in self._by_op.items():
-            self._share_pairs(op, list(nodes))
+        for family in self._families.values():
+            self._share_pairs(family)
 
     def _add(self, node: Node) -> int:
         self.nodes.append(node)
+        self._mentions.append(0)
         return 2 * (self.first_node + len(self.nodes) - 1)
 
     def _node(self, op: Op, operands: list[int]) -> int:
         if len(operands) == 1:
             return operands[0]
+        family = self._families.get(op)
+        if family is None:
+            family = self._families[op] = _Family()
         operands.sort()
-        key: object
-        if len(operands) == 2:
-            key = op.index << 53 | operands[0] * PAIR_BASE + operands[1]
-        else:
-            key = (op.index, *operands)
-        reference = self._known.get(key)
+        key: object = _pair(operands[0], operands[1]) if len(operands) == 2 else tuple(operands)
+        reference = family.references.get(key)
         if reference is None:
             node = Node(op, operands)
             reference = self._add(node)
             if self._counted:
-                self._known[key] = reference
-                self._by_op.setdefault(op, []).append(node)
+                family.references[key] = reference
+                for operand in operands:
+                    self._mentions[operand >> 1] += 1
+                if len(operands) > 2:
+                    family.wide.append(node)
         return reference
 
     def _constant(self, value: float) -> int:
@@ -82,54 +96,74 @@ class Plan:
     def _sum(self, terms: Polynomial) -> int:
         if not terms:
             return self._constant(0.0)
-        return self._node(FADD, [self._product(monomial, c) for monomial, c in terms.items()])
+        if len(terms) == 1:
+            return self._product(terms[0])
+        return self._node(FADD, [self._product(term) for term in terms])
 
-    def _product(self, monomial: Monomial, coefficient: float) -> int:
-        if len(monomial) == 1 and monomial[0] < self.first_node and is_unit(coefficient):
-            return 2 * monomial[0] + (coefficient < 0.0)
-        factors = [
-            2 * atom
-            if atom < self.first_node
-            else self._sum(self._factoring.brackets[atom - self.first_node])
-            for atom in monomial
-        ]
+    def _product(self, term: Term) -> int:
+        monomial, coefficient = term.monomial, term.coefficient
+        sign = 1 if coefficient < 0.0 else 0
+        if len(monomial) == 1 and is_unit(coefficient):
+            return self._atom(monomial[0]) + sign
+        factors = [self._atom(atom) for atom in monomial]
         if not factors or not is_unit(coefficient):
             factors.append(self._constant(abs(coefficient)))
-        return self._node(FMUL, factors) + (coefficient < 0.0)
+        return self._node(FMUL, factors) + sign
 
-    def _share_pairs(self, op: Op, nodes: list[Node]) -> None:
+    def _atom(self, atom: int) -> int:
+        if atom < self.first_node:
+            return 2 * atom
+        return self._sum(self._factoring.brackets[atom - self.first_node])
+
+    def _share_pairs(self, family: _Family) -> None:
         """In each round, every node joins those of its pairs that most other nodes have too."""
-        for _ in range(_ROUNDS):
-            if all(len(node.operands) == 2 for node in nodes):
-                return
+        nodes = family.wide
+        for done in range(_ROUNDS):
+            pairs = [self._pairs(node.operands) for node in nodes]
             counts: dict[int, int] = {}
-            for node in nodes:
-                for pair in _pairs(node.operands):
-                    counts[pair] = counts.get(pair, 0) + 1
-            nodes = [node for node in nodes if self._join_commonest(op, node, counts)]
+            for own in pairs:
+                for pair in own:
+                    count = counts.get(pair)
+                    if count is None:
+                        count = 0 if done else family.nodes_that_are(pair)
+                    counts[pair] = count + 1
+            nodes = [
+                node
+                for index, node in enumerate(nodes)
+                if len(node.operands) > 2 and self._join_commonest(node, pairs[index], counts)
+            ]
+            if not nodes:
+                return
 
-    def _join_commonest(self, op: Op, node: Node, counts: dict[int, int]) -> bool:
-        operands = node.operands
-        if len(operands) == 2:
+    def _pairs(self, operands: list[int]) -> list[int]:
+        """Those that another node could have. A pair and its negation are the same."""
+        common = [operand for operand in operands[:_WIDEST] if self._mentions[operand >> 1] > 1]
+        pairs = []
+        for end in range(1, len(common)):
+            for start in range(end):
+                sign = common[start] & 1
+                pairs.append(_pair(common[start] ^ sign, common[end] ^ sign))
+        return pairs
+
+    def _join_commonest(self, node: Node, pairs: list[int], counts: dict[int, int]) -> bool:
+        shared = [(-counts[pair], pair) for pair in pairs if counts[pair] > 1]
+        if not shared:
             return False
-        shared = sorted([(-counts[pair], pair) for pair in _pairs(operands) if counts[pair] > 1])
+        shared.sort()
+        operands = node.operands
         for _, pair in shared:
             first, second = pair // PAIR_BASE, pair % PAIR_BASE
             for sign in range(2):
                 if len(operands) > 2 and _remove(operands, first ^ sign, second ^ sign):
-                    operands.append(self._node(op, [first, second]) + sign)
+                    joined = self._node(node.op, [first, second])
+                    operands.append(joined + sign)
+                    self._mentions[joined >> 1] += 1
         operands.sort()
-        return bool(shared)
+        return True
 
 
-def _pairs(operands: list[int]) -> list[int]:
-    """Of sorted references. A pair and its negation are the same."""
-    pairs = []
-    for end in range(1, min(len(operands), _WIDEST)):
-        for start in range(end):
-            sign = operands[start] & 1
-            pairs.append((operands[start] ^ sign) * PAIR_BASE + (operands[end] ^ sign))
-    return pairs
+def _pair(first: i64, second: i64) -> int:
+    return first * PAIR_BASE + second
 
 
 def _remove(operands: list[int], first: int, second: int) -> bool:

@@ -1,9 +1,10 @@
-"""Sums of products over numbered atoms: what they cost, and how they factor."""
+"""Sums of products over numbered atoms, and what they cost."""
 
 from typing import Final
 
+from mypy_extensions import i64
+
 Monomial = tuple[int, ...]  # atoms in rising order; empty for the constant term
-Polynomial = dict[Monomial, float]
 
 # Trees are cut at these sizes, which keeps the work linear.
 MOST_TERMS: Final = 48
@@ -11,36 +12,99 @@ MOST_FACTORS: Final = 12
 # Two numbers as one key. It is odd, to spread keys over a dictionary, which looks at the low bits.
 PAIR_BASE: Final = 67_891_235
 
-_COEFFICIENT: Final = -1  # in place of an atom: the common factor is the coefficient
+_EPSILON: Final = 1.2e-7  # a float's relative spacing
+_LARGEST_SNAPPED: Final = 1000.0
+_OUTPUT_SCALE_SAVING: Final = 0.5  # slots: it is often a modifier, but not always
 
 
-def add_term(polynomial: Polynomial, monomial: Monomial, coefficient: float) -> None:
-    total = polynomial.get(monomial, 0.0) + coefficient
-    if total != 0.0:
-        polynomial[monomial] = total
-    else:
-        polynomial.pop(monomial, None)
+def bit_of(atom: int) -> i64:
+    """Atoms may share one."""
+    return i64(1) << i64(atom) % 61
 
 
-def times(a: Monomial, b: Monomial) -> Monomial:
-    if not a or not b or a[-1] <= b[0]:
-        return a + b
-    return tuple(sorted(a + b))
+class Term:
+    """A coefficient times a monomial. It never changes."""
+
+    def __init__(self, monomial: Monomial, coefficient: float, bits: i64) -> None:
+        self.monomial = monomial
+        self.coefficient = coefficient
+        self.bits = bits  # of its atoms, which settles most questions about them at once
+
+    def has(self, atom: int) -> bool:
+        return self.bits & bit_of(atom) != 0 and self.power_of(atom) > 0
+
+    def power_of(self, atom: int) -> int:
+        power = 0
+        for each in self.monomial:
+            if each == atom:
+                power += 1
+        return power
+
+    def with_coefficient(self, coefficient: float) -> "Term":
+        return Term(self.monomial, coefficient, self.bits)
+
+    def without(self, atom: int) -> "Term":
+        """Divided once by an atom that it has."""
+        monomial = self.monomial
+        position = 0
+        while monomial[position] != atom:
+            position += 1
+        rest = monomial[:position] + monomial[position + 1 :]
+        bits: i64 = 0
+        for each in rest:
+            bits |= bit_of(each)
+        return Term(rest, self.coefficient, bits)
+
+    def times(self, other: "Term") -> "Term":
+        a, b = self.monomial, other.monomial
+        if not a or not b or a[-1] <= b[0]:
+            monomial = a + b
+        elif b[-1] <= a[0]:
+            monomial = b + a
+        else:
+            monomial = tuple(sorted(a + b))
+        return Term(monomial, _product(self.coefficient, other.coefficient), self.bits | other.bits)
+
+    def factors(self) -> int:
+        return len(self.monomial) + (0 if is_unit(self.coefficient) else 1)
 
 
-def has(monomial: Monomial, atom: int) -> bool:
-    """Compiled, this is several times as quick as `in`."""
-    for each in monomial:
-        if each == atom:
+Polynomial = list[Term]  # no two have the same monomial
+
+
+def constant_term(value: float) -> Term:
+    return Term((), value, 0)
+
+
+def atom_term(atom: int, coefficient: float) -> Term:
+    return Term((atom,), coefficient, bit_of(atom))
+
+
+def add_term(polynomial: Polynomial, term: Term) -> None:
+    for position, other in enumerate(polynomial):
+        if other.bits == term.bits and other.monomial == term.monomial:
+            total = other.coefficient + term.coefficient
+            if total == 0.0:
+                del polynomial[position]
+            else:
+                polynomial[position] = other.with_coefficient(total)
+            return
+    polynomial.append(term)
+
+
+def has_constant(polynomial: Polynomial) -> bool:
+    for term in polynomial:
+        if not term.bits:
             return True
     return False
 
 
-def without(monomial: Monomial, atom: int) -> Monomial:
-    position = 0
-    while monomial[position] != atom:
-        position += 1
-    return monomial[:position] + monomial[position + 1 :]
+def has_alone(polynomial: Polynomial, atom: int) -> bool:
+    """Whether a term is a multiple of the atom."""
+    for term in polynomial:
+        if len(term.monomial) == 1 and term.monomial[0] == atom:
+            return True
+    return False
 
 
 def is_unit(coefficient: float) -> bool:
@@ -53,124 +117,32 @@ def is_moderate(coefficient: float) -> bool:
     return 1e-18 < abs(coefficient) < 1e18
 
 
-def product(a: float, b: float) -> float:
-    """Of two coefficients. 2 * pi times its reciprocal is 1, although each was rounded."""
-    exact = a * b
-    if is_unit(a) or is_unit(b) or abs(exact) > 1000.0:
-        return exact
-    halves = round(2.0 * exact) / 2.0
-    return halves if abs(exact - halves) < 1.2e-7 * abs(exact) else exact
-
-
-def _is_output_scale(coefficient: float) -> bool:
+def is_output_scale(coefficient: float) -> bool:
     size = abs(coefficient)
     return size == 2.0 or size == 4.0 or size == 0.5
+
+
+def _product(a: float, b: float) -> float:
+    """Of two coefficients. 2 * pi times its reciprocal is 1, although each was rounded."""
+    exact = a * b
+    if is_unit(a) or is_unit(b) or abs(exact) > _LARGEST_SNAPPED:
+        return exact
+    halves = round(2.0 * exact) / 2.0
+    return halves if abs(exact - halves) < _EPSILON * abs(exact) else exact
 
 
 def slots(polynomial: Polynomial) -> float:
     """As written. A term's last product and its sum are one multiply-add."""
     total = 0.0
     starts = False  # a term with no product starts the chain for nothing
-    for monomial, coefficient in polynomial.items():
-        factors = len(monomial) + (0 if is_unit(coefficient) else 1)
+    for term in polynomial:
+        factors = term.factors()
         if factors > 1:
             total += factors - 1
-            if len(polynomial) == 1 and _is_output_scale(coefficient):
-                total -= 0.5  # often a modifier
+            if len(polynomial) == 1 and is_output_scale(term.coefficient):
+                total -= _OUTPUT_SCALE_SAVING
         elif starts:
             total += 1
         else:
             starts = True
     return total
-
-
-class Factoring:
-    """Takes out common factors. Each bracket that this makes is a new atom."""
-
-    def __init__(self, first_atom: int) -> None:
-        self.first_atom = first_atom
-        self.brackets: list[Polynomial] = []
-
-    def slots(self, polynomial: Polynomial) -> float:
-        """Once factored."""
-        if len(polynomial) < 2:
-            return slots(polynomial)
-        known = len(self.brackets)
-        total = slots(self.factor(polynomial))
-        while len(self.brackets) > known:
-            total += slots(self.brackets.pop())
-        return total
-
-    def factor(self, polynomial: Polynomial) -> Polynomial:
-        while len(polynomial) > 1:
-            atom, scale = _best_factor(polynomial)
-            if scale == 0.0:
-                break
-            inside, polynomial = _divide(polynomial, atom, scale)
-            inside = self.factor(inside)
-            if len(inside) > 1:
-                self.brackets.append(inside)
-                inside = {(self.first_atom + len(self.brackets) - 1,): 1.0}
-            for monomial, coefficient in inside.items():
-                factor: Monomial = () if atom == _COEFFICIENT else (atom,)
-                add_term(polynomial, times(factor, monomial), coefficient * scale)
-        return polynomial
-
-
-def _divide(polynomial: Polynomial, atom: int, scale: float) -> tuple[Polynomial, Polynomial]:
-    """The terms that have the factor, divided by it, and the other terms."""
-    inside: Polynomial = {}
-    outside: Polynomial = {}
-    for monomial, coefficient in polynomial.items():
-        if has(monomial, atom):
-            inside[without(monomial, atom)] = coefficient
-        elif atom == _COEFFICIENT and monomial and abs(coefficient) == scale:
-            inside[monomial] = coefficient / scale
-        else:
-            outside[monomial] = coefficient
-    return inside, outside
-
-
-def _best_factor(polynomial: Polynomial) -> tuple[int, float]:
-    """The atom and the scale to take out; the scale is 0 if nothing would be saved."""
-    best = (_COEFFICIENT, 0.0)
-    candidates = _common_factors(polynomial)
-    if candidates:
-        least = slots(polynomial)
-        for atom, scale in candidates:
-            inside, outside = _divide(polynomial, atom, scale)
-            outside[(_COEFFICIENT,) if atom == _COEFFICIENT else (_COEFFICIENT, atom)] = scale
-            cost = slots(inside) + slots(outside)
-            if cost < least:
-                least, best = cost, (atom, scale)
-    return best
-
-
-def _common_factors(polynomial: Polynomial) -> list[tuple[int, float]]:
-    """Only a term of three factors or more gets cheaper by losing one."""
-    found: list[tuple[int, float]] = []
-    for monomial, coefficient in polynomial.items():
-        scaled = not is_unit(coefficient)
-        if len(monomial) + scaled > 2:
-            for atom in monomial:
-                if _shares_atom(polynomial, atom) and (atom, 1.0) not in found:
-                    found.append((atom, 1.0))
-        if scaled and (len(monomial) > 1 or _is_output_scale(coefficient)):
-            scale = abs(coefficient)
-            if _shares_scale(polynomial, scale) and (_COEFFICIENT, scale) not in found:
-                found.append((_COEFFICIENT, scale))
-    return found
-
-
-def _shares_atom(polynomial: Polynomial, atom: int) -> bool:
-    count = 0
-    for monomial in polynomial:
-        count += has(monomial, atom)
-    return count > 1
-
-
-def _shares_scale(polynomial: Polynomial, scale: float) -> bool:
-    count = 0
-    for monomial, coefficient in polynomial.items():
-        count += len(monomial) > 0 and abs(coefficient) == scale
-    return count > 1

@@ -3,14 +3,14 @@
 import math
 from typing import Final
 
-from slotwise.stages.optimize.rules.language import Rule
+from slotwise.stages.optimize.rules.language import (
+    BEFORE_EVERGREEN,
+    FROM_EVERGREEN,
+    FROM_R700,
+    ONLY_R600,
+    Rule,
+)
 from slotwise.stages.optimize.rules.reasons import ROUNDING
-from slotwise.stages.target.chips import CAYMAN, EVERGREEN, R600, R700
-
-_BEFORE_EVERGREEN: Final = range(R600, EVERGREEN)
-FROM_EVERGREEN: Final = range(EVERGREEN, CAYMAN + 1)
-_ONLY_R600: Final = range(R600, R700)
-_FROM_R700: Final = range(R700, CAYMAN + 1)
 
 _TURNS: Final = f"(fmul a {1 / math.tau})"
 
@@ -19,17 +19,17 @@ def _trigonometry(op: str, reduced: str) -> list[Rule]:
     near_zero = f"(<= {-math.pi} a) (<= a {math.pi})"
     first_turn = f"(<= 0.0 a) (<= a {math.tau})"
     rules = [
-        Rule(f"({op} a)", f"({reduced} a)", near_zero, on=_ONLY_R600),
-        Rule(f"({op} a)", f"({reduced} {_TURNS})", near_zero, on=_FROM_R700),
-        Rule(f"({op} a)", f"(fneg ({reduced} (fadd {_TURNS} -0.5)))", first_turn, on=_FROM_R700),
+        Rule(f"({op} a)", f"({reduced} a)", near_zero, on=ONLY_R600),
+        Rule(f"({op} a)", f"({reduced} {_TURNS})", near_zero, on=FROM_R700),
+        Rule(f"({op} a)", f"(fneg ({reduced} (fadd {_TURNS} -0.5)))", first_turn, on=FROM_R700),
     ]
     # A precise operand gets the multiply-add itself, since nothing would fuse it later.
     for muladd, inexact in (("(fadd (fmul {} {}) {})", ROUNDING), ("(MULADD_IEEE {} {} {})", "")):
         wrapped = f"(ffract {muladd.format('a', 1 / math.tau, 0.5)})"
         radians = muladd.format(wrapped, math.tau, -math.pi)
         rules += [
-            Rule(f"({op} a)", f"({reduced} {radians})", inexact=inexact, on=_ONLY_R600),
-            Rule(f"({op} a)", f"({reduced} (fadd {wrapped} -0.5))", inexact=inexact, on=_FROM_R700),
+            Rule(f"({op} a)", f"({reduced} {radians})", inexact=inexact, on=ONLY_R600),
+            Rule(f"({op} a)", f"({reduced} (fadd {wrapped} -0.5))", inexact=inexact, on=FROM_R700),
         ]
     return rules
 
@@ -42,7 +42,7 @@ APPROXIMATIONS: Final = [
 ]
 
 WIDE_SINE: Final = [
-    Rule(f"(f{wave} a)", f"({wave}_reduced (ffract {_TURNS}))", on=_FROM_R700)
+    Rule(f"(f{wave} a)", f"({wave}_reduced (ffract {_TURNS}))", on=FROM_R700)
     for wave in ("sin", "cos")
 ]
 
@@ -68,7 +68,7 @@ _CONVERSIONS: Final = [
         "huge = (select (ult 0x7f800000 size) 0x7e00 0x7c00);"
         "half = (select (ult size 0x47800000) (select (ult size 0x38800000) tiny normal) huge);"
         "(or half (and (ushr a 16) 0x8000))",
-        on=_BEFORE_EVERGREEN,
+        on=BEFORE_EVERGREEN,
     ),
     Rule(
         "(half2f a)",
@@ -76,7 +76,7 @@ _CONVERSIONS: Final = [
         "normal = (iadd moved (select (ult size 0x7c00) 0x38000000 0x70000000));"
         "tiny = (fmul:precise (u2f size) 0x33800000);"
         "(or (select (ult size 0x400) tiny normal) (shl (and a 0x8000) 16))",
-        on=_BEFORE_EVERGREEN,
+        on=BEFORE_EVERGREEN,
     ),
 ]
 
@@ -147,20 +147,20 @@ _SEARCHES: Final = [
         "(find_umsb a)",
         "(imax (iadd (ushr (u2f:precise (and a (not (ushr a 1)))) 23) -127) -1)",
     ),
-    Rule("(find_lsb a)", "(find_umsb (and a (isub 0 a)))", on=_BEFORE_EVERGREEN),
+    Rule("(find_lsb a)", "(find_umsb (and a (isub 0 a)))", on=BEFORE_EVERGREEN),
     Rule(
         "(bit_count a)",
         "twos = (isub a (and (ushr a 1) 0x55555555));"
         "fours = (iadd (and twos 0x33333333) (and (ushr twos 2) 0x33333333));"
         "(ushr (imul (and (iadd fours (ushr fours 4)) 0x0f0f0f0f) 0x01010101) 24)",
-        on=_BEFORE_EVERGREEN,
+        on=BEFORE_EVERGREEN,
     ),
     Rule(
         "(bit_reverse a)",
         f"b = {_swap('a', 1, 0x55555555)}; c = {_swap('b', 2, 0x33333333)};"
         f"d = {_swap('c', 4, 0x0F0F0F0F)}; e = {_swap('d', 8, 0x00FF00FF)};"
         "(or (ushr e 16) (shl e 16))",
-        on=_BEFORE_EVERGREEN,
+        on=BEFORE_EVERGREEN,
     ),
 ]
 

@@ -1,10 +1,9 @@
-"""Identities of float arithmetic. Sums and products at large are the business of `sums`."""
+"""Identities of float arithmetic. Longer sums and products are left to `reassociate`."""
 
 from typing import Final
 
-from slotwise.stages.optimize.rules.language import Rule
+from slotwise.stages.optimize.rules.language import ONLY_CAYMAN, Rule
 from slotwise.stages.optimize.rules.reasons import NOT_FINITE, ROUNDING, UNDEFINED, ZERO_SIGN
-from slotwise.stages.target.chips import CAYMAN
 
 _ROUNDERS: Final = ("ffloor", "fceil", "ftrunc", "fround")
 
@@ -154,17 +153,17 @@ _TRANSCENDENTAL: Final = [
     Rule("(fpow a 4.0)", "s = (fmul a a); (fmul s s)", inexact=UNDEFINED),
     Rule("(fpow a 5.0)", "s = (fmul a a); (fmul (fmul s s) a)", inexact=UNDEFINED),
     Rule("(fpow a 6.0)", "s = (fmul a a); (fmul (fmul s s) s)", inexact=UNDEFINED),
+    Rule("(fpow a 8.0)", "s = (fmul a a); t = (fmul s s); (fmul t t)", inexact=UNDEFINED),
     # Cayman spends seven slots on any other power.
     *[
         Rule(
             f"(fpow a {whole:.1f})",
             f"(fpow (fpow a {whole // part:.1f}) {part:.1f})",
             inexact=UNDEFINED,
-            on=range(CAYMAN, CAYMAN + 1),
+            on=ONLY_CAYMAN,
         )
         for whole, part in ((9, 3), (10, 2), (12, 2), (15, 3), (16, 2), (20, 2), (32, 2))
     ],
-    Rule("(fpow a 8.0)", "s = (fmul a a); t = (fmul s s); (fmul t t)", inexact=UNDEFINED),
 ]
 
 # A constant factor moves outwards, where it may meet another or an addition.

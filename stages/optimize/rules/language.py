@@ -7,8 +7,9 @@ from slotwise.artifacts.ssa.op import BY_NAME, COMMUTATIVE, Op
 from slotwise.artifacts.ssa.ops.core import CONST
 from slotwise.artifacts.ssa.ops.machine import ALU
 from slotwise.stages.optimize.rules.guards import GUARDS, Guard
-from slotwise.stages.target.chips import CAYMAN, R600
+from slotwise.stages.target.chips import CAYMAN, EVERGREEN, R600, R700
 
+# The kinds of pattern.
 VARIABLE: Final = 0
 CONSTANT: Final = 1  # a variable that stands for constants only
 LITERAL: Final = 2
@@ -20,6 +21,11 @@ BRANCHES: Final = 2  # only branches and kills test it
 UNSUMMED: Final = 4  # not every user adds it to something
 
 EVERY_GENERATION: Final = range(R600, CAYMAN + 1)
+ONLY_R600: Final = range(R600, R700)
+FROM_R700: Final = range(R700, CAYMAN + 1)
+BEFORE_EVERGREEN: Final = range(R600, EVERGREEN)
+FROM_EVERGREEN: Final = range(EVERGREEN, CAYMAN + 1)
+ONLY_CAYMAN: Final = range(CAYMAN, CAYMAN + 1)
 
 
 class Rule:

@@ -6,6 +6,7 @@ from slotwise.stages.optimize.rules.language import Rule
 from slotwise.stages.optimize.rules.reasons import NOT_FINITE, ROUNDING, UNDEFINED
 
 _FLOAT_TESTS: Final = ("flt", "fge", "feq", "fne")
+_INTEGER_TESTS: Final = ("ilt", "ige", "ult", "uge", "ieq", "ine")
 _INTEGER_OPPOSITES: Final = (("ilt", "ige"), ("ult", "uge"), ("ieq", "ine"))
 
 _FLOAT_COMPARISONS: Final = [
@@ -120,15 +121,29 @@ _PAIRED_TESTS: Final = [
     Rule("(or c (flt:once (select c a b) k))", "(or c (flt b k))", "(boolean c)"),
 ]
 
+# The first applies only if nothing that it matches is precise. A select need not be precise just
+# because its operands are, so otherwise the second keeps their rounding.
+_LOOSE_OR_PRECISE: Final = (("", ROUNDING), (":precise", ""))
+
 # What both operands of a select do is done once, after it.
 _COMMON_WORK: Final = [
     *[
         Rule(f"(select c ({op}:once a x) ({op}:once b x))", f"({op} (select c a b) x)")
-        for op in ("fmul", "fadd", "fmin", "fmax", "iadd", "and", "or")
+        for op in ("fmin", "fmax", "iadd", "and", "or")
     ],
     *[
         Rule(f"(select c ({op}:once a) ({op}:once b))", f"({op} (select c a b))")
-        for op in ("frcp", "frsq", "fsqrt", "fexp2", "flog2", "ffloor", "ffract", "i2f", "fneg")
+        for op in ("ffloor", "ffract", "i2f", "fneg", "not")
+    ],
+    *[
+        Rule(
+            f"(select c ({op}:once a {x}) ({op}:once b {x}))",
+            f"({op}{mark} (select c a b) {x})",
+            inexact=inexact,
+        )
+        for ops, x in ((("fmul", "fadd"), "x"), (("frcp", "frsq", "fsqrt", "fexp2", "flog2"), ""))
+        for op in ops
+        for mark, inexact in _LOOSE_OR_PRECISE
     ],
     # The select moves to a factor that a whole vector has in common.
     Rule(
@@ -145,7 +160,6 @@ _COMMON_WORK: Final = [
     ),
     Rule("(select c (fmul:once a x:shared) a)", "(fmul a (select c x 1.0))", inexact=ROUNDING),
     Rule("(select c a (fmul:once a x:shared))", "(fmul a (select c 1.0 x))", inexact=ROUNDING),
-    Rule("(select c (not:once a) (not:once b))", "(not (select c a b))"),
     Rule("(select c (select:once d a b) b)", "(select (and c d) a b)", "(boolean c d)"),
     Rule("(select c a (select:once d a b))", "(select (or c d) a b)"),
     Rule(
@@ -184,18 +198,15 @@ _SELECTS: Final = [
 ]
 
 # An operation on a choice between constants is a choice between its results.
+_WITH_A_CONSTANT: Final = ("fmin", "fmax", "iadd", "imul", "shl", "ushr", "and", "or")
 _THROUGH_SELECTS: Final = [
     *[
         Rule(f"({op} (select c #i #j) #k)", f"(select c ({op} #i #k) ({op} #j #k))")
-        for op in (*_FLOAT_TESTS, "ilt", "ige", "ult", "uge", "ieq", "ine")
+        for op in _FLOAT_TESTS + _INTEGER_TESTS + _WITH_A_CONSTANT
     ],
     *[
         Rule(f"({op} #k (select c #i #j))", f"(select c ({op} #k #i) ({op} #k #j))")
         for op in ("flt", "fge", "ilt", "ige", "ult", "uge")
-    ],
-    *[
-        Rule(f"({op} (select c #i #j) #k)", f"(select c ({op} #i #k) ({op} #j #k))")
-        for op in ("fmin", "fmax", "iadd", "imul", "shl", "ushr", "and", "or")
     ],
     *[
         Rule(f"({op} (select c #i #j))", f"(select c ({op} #i) ({op} #j))")

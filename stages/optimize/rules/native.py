@@ -2,8 +2,13 @@
 
 from typing import Final
 
-from slotwise.stages.optimize.rules.expansions import FROM_EVERGREEN
-from slotwise.stages.optimize.rules.language import BRANCHES, CHOOSES_FLOATS, UNSUMMED, Rule
+from slotwise.stages.optimize.rules.language import (
+    BRANCHES,
+    CHOOSES_FLOATS,
+    FROM_EVERGREEN,
+    UNSUMMED,
+    Rule,
+)
 from slotwise.stages.optimize.rules.reasons import NOT_FINITE, ROUNDING, UNDEFINED
 
 _TESTS: Final = ("lt", "ge", "eq", "ne")
