@@ -27,6 +27,20 @@ def _units(variable: Variable) -> range:
     return range(variable.location, variable.location + slots(variable))
 
 
+def _is_indexed(lookup: Instr) -> bool:
+    chain = lookup.args[deref.VIEW]
+    return chain.op is deref.DEREF_ELEMENT and chain.args[1].op is not core.CONST
+
+
+def _reached(view: Variable, chain: Instr) -> range:
+    """One unit for a fixed element of a plain array, and else all that the variable has."""
+    if chain.op is deref.DEREF_ELEMENT and chain.args[0].op is deref.DEREF_VAR:
+        index = chain.args[1]
+        if index.op is core.CONST:
+            return _units(view)[index.attrs[0] : index.attrs[0] + 1]
+    return _units(view)
+
+
 def _registers(shader: Shader, mode: str) -> list[Register]:
     return [
         Register(variable.location + slot, variable.semantic_index + slot, variable)
@@ -58,14 +72,15 @@ class Interface:
         }
         self.textures: dict[int, Texture] = {}
         uses = [instr for instr in shader.code if instr.op in deref.TEXTURE_OPS]
-        # A query does not tell whether its texture is a shadow one.
-        for instr in sorted(uses, key=lambda use: use.op in QUERIES):
+        # The first use names the target. An index may never reach a unit, and a query does not
+        # tell whether its texture is a shadow one.
+        for instr in sorted(uses, key=lambda use: (_is_indexed(use), use.op in QUERIES)):
             self._add_textures(instr, shader.variables)
 
     def _add_textures(self, instr: Instr, variables: list[Variable]) -> None:
         view = variables[root(instr.args[deref.VIEW])]
         sampler = variables[root(instr.args[deref.SAMPLER])] if instr.op in LOOKUPS else view
-        for unit in _units(view):
+        for unit in _reached(view, instr.args[deref.VIEW]):
             if unit not in self.textures:
                 integer = view.format in ("UINT", "SINT")
                 self.textures[unit] = Texture(unit, TARGETS[instr.attrs[0]], integer)

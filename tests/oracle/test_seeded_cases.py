@@ -49,6 +49,12 @@ def test_flat_inputs_and_the_choice_of_a_sampler_agree_in_all_lanes():
         assert [len({lane[0] for lane in inputs[n]}) > 1 for n in range(3)] == [False, False, True]
 
 
+def test_a_unit_beside_an_indexed_array_keeps_its_own_target():
+    indexed = "UARL ADDR[0].x, IN[0]; TEX TEMP[0], IN[2], SAMP[ADDR[0].x+1], 2D"
+    bound = prepared(f"{indexed}; TEX OUT[0], TEMP[0], SAMP[0], CUBE")[2].textures
+    assert [bound[unit].target.name for unit in range(2)] == ["CUBE", "2D"]
+
+
 @pytest.mark.parametrize(
     "body",
     [
