@@ -5,6 +5,7 @@ from typing import Final
 
 from slotwise.artifacts import limits
 from slotwise.artifacts.errors import ShaderError
+from slotwise.stages.parse.results import check_count
 from slotwise.stages.parse.spelling import blank_comments, unix_lines
 
 _COMMENT: Final = r'(?i:// *approximately)[^"\n]*+|//.*|;.*'  # a trace's closing quote may follow
@@ -111,6 +112,7 @@ class _Reader:
             self.directive(directive[1], directive[2], directive[3])
         elif ("s_" in text or "s." in text) and (version := _VERSION.search(text)):
             self.finish_table()
+            check_count(len(self.listings), self.line)
             self.current = Listing(version, self.line, self.unread)
             self.listings.append(self.current)
         elif self.current is not None:
@@ -118,6 +120,8 @@ class _Reader:
 
     def body(self, listing: Listing, text: str) -> None:
         if self.table or text.lstrip().startswith(_TABLE):
+            if len(self.table) > limits.INSTRUCTIONS:
+                raise ShaderError("the immediate constant buffer is too long", self.line)
             self.table.append(text)
             self.braces += text.count("{") - text.count("}")
             if self.braces <= 0 and "}" in text:

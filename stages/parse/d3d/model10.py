@@ -144,7 +144,7 @@ _HANDLERS: Final[dict[str, tuple[int, Handler]]] = {
 
 def _instruction(t: Registers10) -> None:
     statement = t.statement
-    name = _DECORATIONS.sub("", statement.name)
+    name = statement.name if statement.name in _HANDLERS else _DECORATIONS.sub("", statement.name)
     if name in _UNSUPPORTED:
         raise t.error(f"{name} is not supported: {_UNSUPPORTED[name]}")
     if name not in _HANDLERS:

@@ -21,22 +21,22 @@ Index = tuple[Operand | None, int]
 
 
 @lru_cache(4096)
-def _match(text: str) -> re.Match[str] | None:
-    return _OPERAND.fullmatch("".join(text.split()))
+def _parts(text: str) -> tuple[str | None, ...] | None:
+    found = _OPERAND.fullmatch("".join(text.split()))
+    return None if found is None else found.groups()
 
 
 class Name:
     """An operand as it is written."""
 
-    def __init__(self, found: re.Match[str]) -> None:
-        self.negate = bool(found[1])
-        self.absolute = bool(found[2])
-        self.literal: str | None = found[4]
-        self.file: str = found[3] or found[5]
-        self.number = int(found[6] or "0")
-        self.numbered = bool(found[6])
-        self.indices = [text for text in (found[7], found[8]) if text]
-        self.letters: str | None = found[9]
+    def __init__(self, parts: tuple[str | None, ...]) -> None:
+        sign, bar, literal_kind, self.literal, file, number, first, second, self.letters = parts
+        self.negate = bool(sign)
+        self.absolute = bool(bar)
+        self.file = literal_kind or file or ""
+        self.number = int(number) if number else 0
+        self.numbered = bool(number)
+        self.indices = [text for text in (first, second) if text]
 
 
 class Registers10(Translator):
@@ -53,7 +53,7 @@ class Registers10(Translator):
         self.saturates = False
 
     def name(self, text: str) -> Name:
-        found = _match(text)
+        found = _parts(text)
         if found is None:
             raise self.error(f"expected an operand, not `{text[:30]}`")
         return Name(found)
@@ -70,7 +70,11 @@ class Registers10(Translator):
 
     def source(self, position: int, mask: int = 15) -> Operand:
         """Some tools print only the channels that the destination's `mask` needs."""
-        name = self.name(self.text(position))
+        key, before = (self.text(position), mask), len(self.program.instructions)
+        return self.known_sources.get(key) or self.remember(key, self._source(*key), before)
+
+    def _source(self, text: str, mask: int) -> Operand:
+        name = self.name(text)
         channels = channels_of(mask)
         if name.literal is not None and name.file == "l":
             name.literal = ",".join(_spread(name.literal.split(","), channels))

@@ -1,6 +1,7 @@
 """Operands of models 1 to 3: registers, their declarations, and source modifiers."""
 
 import re
+from functools import lru_cache
 from typing import Final
 
 from slotwise.artifacts.bits import to_bits
@@ -52,15 +53,19 @@ _DIVISORS: Final = {"_dz": 2, "_db": 2, "_dw": 3, "_da": 3}
 _AFFINE: Final = {"_bias": (1.0, -0.5), "_bx2": (2.0, -1.0), "_x2": (2.0, 0.0)}
 
 
+@lru_cache(4096)
+def _parts(text: str) -> tuple[str, ...] | None:
+    found = _OPERAND.fullmatch("".join(text.split()))
+    return None if found is None else found.groups("")
+
+
 class Name:
     """An operand as it is written."""
 
-    def __init__(self, found: re.Match[str]) -> None:
-        self.prefix = found["prefix"] or ""
-        self.file = found["file"]
-        self.number = int(found["number"] or "0")
-        self.modifier = "".join([found[place] or "" for place in ("early", "middle", "late")])
-        self.letters: str | None = found["letters"]
+    def __init__(self, parts: tuple[str, ...]) -> None:
+        self.prefix, self.file, number, early, self.index_text, middle, self.letters, late = parts
+        self.number = int(number) if number else 0
+        self.modifier = early + middle + late
         self.index: Operand | None = None
 
 
@@ -69,17 +74,18 @@ class Registers9(Translator):
         super().__init__(listing)
         self.model = listing.model
         self.is_ps1 = self.stage == "FS" and self.model[0] == 1
+        self.counts = _COUNTS_IN_SOFTWARE if listing.name.endswith("sw") else _COUNTS
         self.defined: dict[tuple[str, int], tuple[int, ...]] = {}
         self._runs: list[tuple[int, int, Operand]] | None = None
         self.samplers: dict[int, str] = {}
         self.program.properties["LEGACY_MATH_RULES"] = "1"
 
     def name(self, text: str) -> Name:
-        found = _OPERAND.fullmatch("".join(text.split()))
+        found = _parts(text)
         if found is None:
             raise self.error(f"expected a register, not `{text[:30]}`")
         name = Name(found)
-        index = found["index"] or ""
+        index = name.index_text
         position = 0
         while position < len(index):
             term = _INDEX_TERM.match(index, position)
@@ -96,8 +102,7 @@ class Registers9(Translator):
         return name
 
     def _check_number(self, name: Name) -> None:
-        counts = _COUNTS_IN_SOFTWARE if self.listing.name.endswith("sw") else _COUNTS
-        count = _OUTPUTS[name.file][1] if name.file in _OUTPUTS else counts.get(name.file)
+        count = _OUTPUTS[name.file][1] if name.file in _OUTPUTS else self.counts.get(name.file)
         if name.index is not None and name.file not in ("c", "v", "o"):
             raise self.error(f"{name.file} registers cannot be indexed")
         if name.index is None and count is not None and not 0 <= name.number < count:
@@ -110,10 +115,14 @@ class Registers9(Translator):
         return self.registers[file, number]
 
     def source(self, position: int, row: int = 0) -> Operand:
-        name = self.name(self.text(position))
+        key, before = (self.text(position), row), len(self.program.instructions)
+        return self.known_sources.get(key) or self.remember(key, self._source(*key), before)
+
+    def _source(self, text: str, row: int) -> Operand:
+        name = self.name(text)
         name.number += row
         if name.prefix == "!" or name.file in ("p", "b", "i", "a", "al", "s"):
-            raise self.error(f"`{self.text(position)}` is no float")
+            raise self.error(f"`{text}` is no float")
         value = self._modified(swizzled(self.read(name), self.swizzle(name.letters)), name.modifier)
         if name.prefix == "1-":
             return self.value("ADD", self.floats(1.0), negated(value))

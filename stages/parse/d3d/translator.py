@@ -46,6 +46,7 @@ class Translator(Writer):
         self.outputs: list[Instruction] = []  # the copies to make wherever the shader ends
         self.blocks: list[Statement] = []  # that are open
         self.in_main = True
+        self.known_sources: dict[tuple[str, int], Operand] = {}
         self._declared: dict[tuple[str, int, int], Declaration] = {}
         self._varyings: dict[tuple[str, str, int], int] = {}
         self._scratch: list[Operand] = []
@@ -115,6 +116,12 @@ class Translator(Writer):
             self._scratch.append(self.temporary())
         self._scratch_used += 1
         return self._scratch[self._scratch_used - 1]
+
+    def remember(self, key: tuple[str, int], value: Operand, instructions_before: int) -> Operand:
+        """Listings repeat their sources. One that took no instruction is the same each time."""
+        if len(self.program.instructions) == instructions_before:
+            self.known_sources[key] = value
+        return value
 
     def register(self, file: str, number: int) -> Operand:
         if (file, number) not in self.registers:

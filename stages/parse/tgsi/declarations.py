@@ -4,6 +4,7 @@ import struct
 from typing import Final
 
 from slotwise.artifacts.bits import MASK, to_bits
+from slotwise.artifacts.limits import ARRAY_LENGTH
 from slotwise.artifacts.program.program import Declaration
 from slotwise.artifacts.program.vocabulary import (
     INTERPOLATIONS,
@@ -182,6 +183,8 @@ def read_rows(scanner: Scanner) -> list[tuple[int, ...]]:
     scanner.expect("{")
     rows = [_row(scanner, "FLT32")]
     while scanner.take(","):
+        if len(rows) == ARRAY_LENGTH:
+            raise scanner.error(f"IMMX has at most {ARRAY_LENGTH} rows", scanner.position)
         rows.append(_row(scanner, "FLT32"))
     scanner.expect("}")
     return rows

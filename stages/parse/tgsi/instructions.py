@@ -112,7 +112,8 @@ def _read_extra(scanner: Scanner, opcode: Opcode, instruction: Instruction) -> N
     if is_operand and opcode.kind == TEXTURE and instruction.offset is None:
         instruction.offset = _read_one(scanner, files_for("i", False), False)
         return
-    if is_operand and opcode.name == "TG4":  # one for each texel, which `retired` takes apart
+    if is_operand and opcode.name == "TG4" and len(instruction.sources) < len(opcode.sources) + 3:
+        # An offset for each texel, which `retired` takes apart.
         instruction.sources.append(_read_one(scanner, files_for("i", False), False))
         return
     if is_operand or (opcode.kind != TEXTURE and opcode.kind != MEMORY):

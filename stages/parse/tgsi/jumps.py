@@ -73,11 +73,14 @@ class _Rewriter(Writer):
         found: dict[int, int] = {}
         inside = set(routine)
         opened: list[int] = []
+        breakable: list[int] = []  # the loops and switches among them
         for position in routine:
             each = self.source[position]
             name = each.opcode
             if name in OPENERS:
                 opened.append(position)
+            if name in WITHIN["BRK"]:
+                breakable.append(position)
             if name == "BRA":
                 if each.label not in inside or self.source[each.label].opcode == "BGNSUB":
                     raise ShaderError("the label of BRA must lie in its own routine", each.line)
@@ -91,13 +94,13 @@ class _Rewriter(Writer):
                 found[position] = next(at for at in labels if self.source[at].opcode != "CASE")
             elif name in WITHIN:
                 outer = next(
-                    at for at in reversed(opened) if self.source[at].opcode in WITHIN[name]
+                    at for at in reversed(breakable) if self.source[at].opcode in WITHIN[name]
                 )
                 found[position] = self.ends[outer][-1] + (name == "BRK")
             elif name == "ENDLOOP":
                 found[position] = opened[-1]
-            if name in CLOSERS:
-                opened.pop()
+            if name in CLOSERS and [opened.pop()] == breakable[-1:]:
+                breakable.pop()
         return found
 
     def rewrite(self, routine: list[int]) -> None:

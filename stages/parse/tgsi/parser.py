@@ -7,7 +7,7 @@ from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.program.program import Declaration, Instruction, Program
 from slotwise.artifacts.program.text import HEADERS
 from slotwise.artifacts.program.validate import ProgramError, check
-from slotwise.stages.parse.results import all_parsed
+from slotwise.stages.parse.results import all_parsed, check_count
 from slotwise.stages.parse.tgsi import declarations
 from slotwise.stages.parse.tgsi.finding import cleaned, next_header
 from slotwise.stages.parse.tgsi.instructions import mnemonic_of, read_instruction, why_unknown
@@ -32,9 +32,11 @@ class _Parser:
         self.ended = False
 
     def run(self) -> Program:
-        scanner, program = self.scanner, self.program
+        scanner = self.scanner
+        statements = 0
         while scanner.ahead() < scanner.end and self.statement():
-            if len(program.instructions) + len(program.declarations) > limits.INSTRUCTIONS:
+            statements += 1
+            if statements - len(self.immediates) > limits.INSTRUCTIONS:
                 cause = f"more than {limits.INSTRUCTIONS} instructions and declarations"
                 raise ShaderError(cause, scanner.line())
         return self.finish()
@@ -207,6 +209,7 @@ def parse_each(text: str) -> list[Program | ShaderError]:
         failures < limits.FAILURES and (start := next_header(scanner.text, scanner.position)) >= 0
     ):
         scanner.position = start
+        check_count(len(results), scanner.line())
         results.append(_shader(scanner))
         failures += isinstance(results[-1], ShaderError)
         scanner.position = max(scanner.position, start + 1)

@@ -152,8 +152,9 @@ class _Rewriter(Writer):
         elif name == "CALLNZ":
             self.only_if(each.sources[0], "CAL").label = each.label
         elif name == "BRA" and each.sources:
-            holds = self.value("FSNE", each.sources[0], self.floats(0.0))
-            self.only_if(holds, name).label = each.label
+            self.do("IF", each.sources[0])
+            self.do(name).label = each.label
+            self.do("ENDIF")
         elif name == "BRA":
             self.program.instructions.append(each)
         else:

@@ -22,6 +22,7 @@ from slotwise.stages.target.chips import EVERGREEN
 
 _LLVM: Final = llvm_process()
 _SECONDS: Final = 8.0
+_DEFINITION: Final = re.compile(r'[ \t]*+define [^@]*+@"?([^"(]++)')
 
 
 def read(data: bytes, context: Context) -> list[Shader]:
@@ -31,9 +32,10 @@ def read(data: bytes, context: Context) -> list[Shader]:
     module = Module(_simplified(source))
     if not module.kernels:
         raise ShaderError("the module has no kernel")
+    lines = _function_lines(source) if isinstance(source, str) else {}
     shaders = []
     for kernel in module.kernels:
-        line = _line_of(kernel, source) if isinstance(source, str) else 0
+        line = lines.get(kernel.name, 0)
         try:
             try:
                 shaders.append(_translate(module, kernel, line, context, flat=False))
@@ -54,9 +56,9 @@ def _simplified(source: str | bytes) -> str:
         raise ShaderError(f"invalid LLVM IR: {' '.join(error.cause.split())}") from None
 
 
-def _line_of(kernel: Kernel, source: str) -> int:
-    found = re.search(rf'(?m)^[ \t]*define .*@"?{re.escape(kernel.name)}"?\(', source)
-    return source.count("\n", 0, found.start()) + 1 if found else 0
+def _function_lines(source: str) -> dict[str, int]:
+    lines = enumerate(source.split("\n"), 1)
+    return {found[1]: number for number, text in lines if (found := _DEFINITION.match(text))}
 
 
 def _translate(module: Module, kernel: Kernel, line: int, context: Context, flat: bool) -> Shader:
