@@ -3,6 +3,8 @@
 from mypy_extensions import mypyc_attr
 
 from slotwise.artifacts.bits import MASK
+from slotwise.artifacts.errors import ShaderError
+from slotwise.artifacts.limits import VALUES
 from slotwise.artifacts.ssa.op import Op
 from slotwise.artifacts.ssa.ops.alu import IADD, IEQ, IMUL, SELECT, SHL
 from slotwise.artifacts.ssa.ops.core import CONST, EXTRACT, UNDEF, VECTOR
@@ -62,6 +64,8 @@ class Rewriter:
         name: str = "",
         fields: Fields = (),
     ) -> Instr:
+        if len(self.code) > len(self.source) + VALUES:
+            raise ShaderError(f"the shader expands by over {VALUES} operations", self.line)
         instr = Instr(op, args, attrs, self.line, self.precise and len(args) > 0, name, fields)
         self.code.append(instr)
         return instr

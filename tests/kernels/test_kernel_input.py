@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 
@@ -42,6 +43,7 @@ IRREDUCIBLE = (
         ('target triple = "r600"\ndefine void @f() { ret void }', "no kernel", 0),
         (b"BC\xc0\xde" + bytes(40), "LLVM", 0),
         (module("call void @_Z3sinf()", rest="declare void @_Z3sinf()"), "sin .*libclc", 2),
+        (module("call i32 @_Z3mini(i32 1)", rest="declare i32 @_Z3mini(i32)"), "min is", 2),
         (module("store double 1.0, ptr addrspace(1) %p"), "type double", 2),
         (module("%v = load volatile fp128, ptr addrspace(1) %p"), "type fp128", 2),
         (module('call void asm sideeffect "nop", ""()'), "inline assembly", 2),
@@ -143,6 +145,29 @@ def test_built_in_limits_of_vectors_keep_their_sign(kind):
     expected = [np.minimum(x[0], x[1]), np.maximum(x[0], x[1, 1]), np.clip(x[0], x[1], x[1] + 2)]
     launch(interpreted(clang(source, "-S")), [1], [1], x)
     np.testing.assert_array_equal(x[2:], expected)
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("native_exp(a)", math.exp(2.5)),
+        ("native_exp10(b)", 10**-0.75),
+        ("native_log(a)", math.log(2.5)),
+        ("native_log10(a)", math.log10(2.5)),
+        ("native_powr(a, b)", 2.5**-0.75),
+        ("native_divide(a, b)", 2.5 / -0.75),
+        ("rsqrt(a)", 2.5**-0.5),
+        ("mad(a, b, a)", 0.625),
+        ("clamp(a, b, 1.0f) + fmin(a, b)", 0.25),
+        ("get_work_dim() + get_local_size(0) + get_num_groups(7)", 5),
+        ("(mem_fence(CLK_GLOBAL_MEM_FENCE), atomic_inc((global int *)x + 2))", 0),
+    ],
+)
+def test_built_ins_that_need_no_library(expression, expected):
+    source = f"kernel void k(global float *x) {{ float a = x[0], b = x[1]; x[0] = {expression}; }}"
+    x = np.float32([2.5, -0.75, 0])
+    launch(interpreted(clang(source, "-S")), [1], [1], x)
+    assert x[0] == pytest.approx(expected, rel=1e-5)
 
 
 def test_verify_compares_every_example():

@@ -107,6 +107,9 @@ def test_floats():
         assert check(of_two("<4 x float>", lines), floats()), name
     lines = "%r = call float @llvm.copysign(float %a, float %b)"
     assert check(of_two("float", lines), floats())
+    assert check(of_two("float", "%c = frem float %a, 0.5; %r = fadd float %c, 1.0"), floats())
+    assert check(of_two("float", "%r = fsub float %b, %a"), floats())
+    assert check(of_two("float", "%r = freeze float 0xFFF8000020000000"), floats())
 
 
 # Each begins with the type of %a and %b, then that of %r.
@@ -173,6 +176,14 @@ PLACES = {
     "bytes of either table": "%i = and i32 %a, 3; %c = icmp ult i32 %b, 40; "
     "%t = select i1 %c, CONSTANT @text, CONSTANT getelementptr (i8, CONSTANT @entries, i32 16); "
     "%q = getelementptr i8, CONSTANT %t, i32 %i; %v = load i8, CONSTANT %q; %r = zext i8 %v to i32",
+    "a neighbour in a private array": "%s = alloca {[4 x i32], i32}, addrspace(5); "
+    "store volatile i32 %a, PRIVATE %s; %i = and i32 %b, 1; "
+    "%q = getelementptr [4 x i32], PRIVATE %s, i32 0, i32 %i; "
+    "%w = getelementptr i32, PRIVATE %q, i32 1; store volatile i32 %b, PRIVATE %w; "
+    "%x = load volatile i32, PRIVATE %w; %y = load volatile i32, PRIVATE %s; %r = sub i32 %x, %y",
+    "memory that was set": "%s = alloca [4 x i32], addrspace(5); %v = trunc i32 %a to i8; "
+    "call void @llvm.memset(PRIVATE align 4 %s, i8 %v, i32 16, i1 false); "
+    "%j = and i32 %b, 3; %w = getelementptr i32, PRIVATE %s, i32 %j; %r = load i32, PRIVATE %w",
     "a copy written in halves": "%s = alloca [4 x i32], addrspace(5); "
     "call void @llvm.memcpy(PRIVATE align 4 %s, GLOBAL align 4 %in, i32 16, i1 false); "
     "%i = and i32 %a, 7; %q = getelementptr i16, PRIVATE %s, i32 %i; store i16 -3, PRIVATE %q; "

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.key import ShaderKey
 from slotwise.artifacts.ssa import text, text_parser
 from slotwise.artifacts.ssa.validate import validate
@@ -40,6 +41,19 @@ def test_every_pass_keeps_the_meaning(path):
         assert bool(re.search(pattern, results[name])) == (kind == "has"), results[name]
     left = {instr.op.name for instr in shader.code}
     assert not left & {"deref_var", "deref_element", "deref_member", "vector", "bitcast", "load"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("%a = preloaded gpr=0 channel=0", "comes after lowering"),
+        ("var uniform @u [4096]vec4 | var state @s vec4", "no room for s"),
+    ],
+)
+def test_what_cannot_be_lowered(lines, cause):
+    shader = text_parser.parse("shader VS\n" + lines.replace(" | ", "\n"))
+    with pytest.raises(ShaderError, match=cause):
+        lower(shader, Context(CHIP, ShaderKey()))
 
 
 def test_every_pass_has_an_expectation():

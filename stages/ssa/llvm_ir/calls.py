@@ -51,6 +51,13 @@ _FUNCTIONS: Final = {
     "clz": "ctlz",
     "mul24": "mul",
 }
+# Of the built-ins that do not take one.
+_ARGUMENT_COUNTS: Final = {
+    "get_work_dim": 0,
+    **dict.fromkeys(("min", "max", "fmin", "fmax", "copysign", "mul24"), 2),
+    **dict.fromkeys(("native_divide", "native_powr", *[f"atomic_{name}" for name in _ATOMICS]), 2),
+    **dict.fromkeys(("clamp", "mad", "fma", "atomic_cmpxchg"), 3),
+}
 # A mangled name ends in its last type, or in back references such as S_ where types repeat.
 _UNSIGNED: Final = re.compile(r"[hjmt](S\d*_)*$")
 
@@ -122,6 +129,8 @@ class Calls:
     def _builtin(
         self, name: str, unsigned: bool, kind: layout.Type, args: list[Operand]
     ) -> Words | None:
+        if len(args) != _ARGUMENT_COUNTS.get(name.replace("atom_", "atomic_"), 1):
+            return None
         if name in _WORK_ITEMS:
             return self._work_item(name, args[0])
         if name == "get_work_dim":
