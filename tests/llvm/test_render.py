@@ -1,8 +1,11 @@
+import itertools
+
 import pytest
 from click.testing import CliRunner
 from PIL import Image
 
 from slotwise.workflows.commands.render import command
+from slotwise.workflows.render import picture
 
 # Red is u times a constant, green is the slope of v, and the right half is discarded.
 SHADER = """FRAG
@@ -71,3 +74,25 @@ def test_what_cannot_be_drawn_is_explained(tmp_path, text, options, status, mess
     result = render(tmp_path, text, *options)
     assert (result.exit_code, (tmp_path / "a.png").exists()) == (status, False)
     assert message in result.output
+
+
+def test_tiles_and_processes_do_not_change_the_picture(tmp_path, monkeypatch):
+    """An odd size leaves part of a tile and of a quad. Without DDY, whole tiles run at once."""
+    text = SHADER.replace("DDY OUT[0].y, -IN[0].yyyy", "MOV OUT[0].y, IN[0].yyyy")
+    monkeypatch.setattr(picture, "_WORTH_SHARING", 0.0)
+    result = render(tmp_path, text, "--const", "0=0,2", "--size", "19", "--jobs", "2")
+    assert result.output.startswith("0 of 361 pixels differ")
+    with Image.open(tmp_path / "a.png") as sheet:
+        for x, y in itertools.product(range(19), repeat=2):
+            u, v = (x + 0.5) / 19, (y + 0.5) / 19
+            wanted = (255 * 2 * u, 255 * v, 255) if u <= 0.5 else (0, 0, 0)
+            assert sheet.getpixel((23 + x, y)) == pytest.approx(wanted, abs=0.51)
+
+
+@pytest.mark.parametrize("place", ["CENTROID TEMP[0], IN[0]", "OFFSET TEMP[0], IN[0], IMM[0]"])
+def test_both_panels_interpolate_away_from_the_centre(tmp_path, place):
+    head = SHADER.partition("ADD TEMP")[0]
+    result = render(tmp_path, f"{head}INTERP_{place}\nMOV OUT[0], TEMP[0]\nEND\n")
+    assert result.output.startswith("0 of 64 pixels differ")
+    with Image.open(tmp_path / "a.png") as sheet:
+        assert sheet.getpixel((0, 0))[0] > 255 * 0.6 / 8

@@ -11,10 +11,9 @@ from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.files import write_whole
 from slotwise.artifacts.limits import BUFFERS, REGISTERS
 from slotwise.plugins.options import Options
-from slotwise.stages.target.chips import CHIPS
 from slotwise.workflows.commands._outputs import spare
 from slotwise.workflows.corpus.discovery import STDIN, read_source
-from slotwise.workflows.options import compiler_options
+from slotwise.workflows.options import compiler_options, jobs_option
 from slotwise.workflows.runner.artifact import Artifact
 from slotwise.workflows.runner.failure import CompileError, diagnostic
 from slotwise.workflows.runner.single import compile_file
@@ -36,27 +35,33 @@ from slotwise.workflows.terminal import complain
     multiple=True,
     help="Set a constant to these floats. The others are seeded.",
 )
+@jobs_option
 @compiler_options
 def command(
-    file: str, output: str, size: int, constants: tuple[str, ...], options: Options
+    file: str,
+    output: str,
+    size: int,
+    constants: tuple[str, ...],
+    jobs: int | None,
+    options: Options,
 ) -> None:
     """Draw a fragment shader from its source and from its binary.
 
     OUT shows the source run on this CPU, the binary run in the simulator, and their difference
     times 16. Of several shaders in FILE, the first fragment shader is drawn.
     """
-    from slotwise.workflows.render.picture import Scene
+    from slotwise.workflows.render.painter import Subject
+    from slotwise.workflows.render.picture import draw
 
     spare(output, [file], options)
     given = dict(_constant(text) for text in constants)
     source = read_source(file)
     try:
-        shader, lowered, binary = [
-            _fragment_shader(source, file, options, stage) for stage in ("ssa", "lower", "encode")
+        front, lowered, binary = [
+            _fragment_shader(source, file, options, stage).to_bytes()
+            for stage in ("ssa", "lower", "encode")
         ]
-        panels = Scene(shader.value, size, given).draw(
-            lowered.value, binary.value, CHIPS[options.chip]
-        )
+        panels = draw(Subject(front, lowered, binary, size, given), jobs)
     except (CompileError, ShaderError) as error:
         name = "stdin" if file == STDIN else file
         complain(diagnostic(name, error.cause, error.line, error.column, source))
@@ -64,11 +69,11 @@ def command(
     png = io.BytesIO()
     panels.side_by_side().save(png, "PNG")
     write_whole(output, png.getvalue())
-    differences = panels.differences()
-    visible = sum(difference > 1 for difference in differences)
+    counts = panels.differences()
+    largest = max(level for level, count in enumerate(counts) if count)
     click.echo(
-        f"{visible} of {len(differences)} pixels differ by more than 1/255; "
-        f"the largest difference is {max(differences)}/255"
+        f"{sum(counts[2:])} of {size * size} pixels differ by more than 1/255; "
+        f"the largest difference is {largest}/255"
     )
 
 

@@ -24,10 +24,16 @@ from slotwise.workflows.render.host_target import HostTarget
 _ASK: Final = ctypes.CFUNCTYPE(None, ctypes.c_int32)
 _MAIN: Final = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 4, _ASK, ctypes.c_void_p)
 _MOST_PASSES: Final = 64
+_QUESTION_VECTORS: Final = 8  # room for the operands of any texture instruction
+_OF_ONE_LANE: Final = {core.KILL, *deref.TEXTURE_OPS} - {deref.QUERY_LOD}
 
 
 def _vectors(count: int) -> Any:
     return (ctypes.c_uint32 * (4 * count))()
+
+
+def _words_of(register: int) -> slice:
+    return slice(4 * register, 4 * register + 4)
 
 
 def jit(text: str) -> Any:
@@ -56,54 +62,63 @@ class HostShader:
         self._engine = jit(convert(lowered, target))
         self._main = _MAIN(self._engine.get_function_address("main"))
         self._questions = target.questions
+        # If so, a case must be one quad.
+        self.reads_neighbours = any(each.op not in _OF_ONE_LANE for each in target.questions)
         self._system = {v.location: v.semantic for v in lowered.variables if v.mode == "system"}
-        self._outputs = [v.location for v in lowered.variables if v.mode == "out"]
+        self._written = [v.location for v in lowered.variables if v.mode == "out"]
+        self._inputs = _vectors(host_target.INPUT_VECTORS)
+        self._outputs = _vectors(REGISTERS["OUT"])
         self._constants = _vectors(host_target.CONSTANT_VECTORS)
+        self._loaded: object = None  # the constants that it holds; cases may share them
 
     def run(self, case: Case) -> Outcome:
-        """Constants that the case leaves out keep whatever they held."""
-        for buffer, vectors in case.constants.items():
-            for index, vector in vectors.items():
-                start = 4 * (buffer * host_target.BUFFER_VECTORS + index)
-                self._constants[start : start + 4] = vector
+        """Inputs and constants that the case leaves out keep whatever they held."""
+        if case.constants is not self._loaded:
+            self._loaded = case.constants
+            for buffer, vectors in case.constants.items():
+                for index, vector in vectors.items():
+                    start = 4 * (buffer * host_target.BUFFER_VECTORS + index)
+                    self._constants[start : start + 4] = vector
         differenced: dict[tuple[int, int], list[int]] = {}
         for _ in range(_MOST_PASSES):
-            quad = _Pass(case, self._questions, differenced)
-            for lane in range(QUAD):
-                self._run_lane(quad, lane)
-            if quad.differenced == differenced:
-                return quad.run.outcome
-            differenced = quad.differenced
+            answers = _Pass(case, self._questions, differenced)
+            self._run_lanes(case, answers)
+            if answers.differenced == differenced:
+                return answers.run.outcome
+            differenced = answers.differenced
         raise RunError(f"its derivatives are nested more than {_MOST_PASSES} deep")
 
-    def _run_lane(self, quad: "_Pass", lane: int) -> None:
-        case = quad.run.case
+    def _run_lanes(self, case: Case, answers: "_Pass") -> None:
         registers = dict(case.inputs)
         for location, semantic in self._system.items():
             if semantic in case.system:
                 registers[host_target.SYSTEM_VALUES + location] = case.system[semantic]
-        inputs, outputs = _vectors(host_target.INPUT_VECTORS), _vectors(REGISTERS["OUT"])
-        for register, lanes in registers.items():
-            inputs[4 * register : 4 * register + 4] = lanes[lane]
-        steps = ctypes.c_uint32(STEP_LIMIT)
-        quad.begin(lane)
-        self._main(inputs, outputs, self._constants, ctypes.byref(steps), quad.ask, quad.question)
-        if steps.value == 0:
-            raise RunError("it passed the step limit")
-        for register in self._outputs:
-            quad.run.outcome.output(("out", register))[lane] = outputs[
-                4 * register : 4 * register + 4
-            ]
+        given = [(_words_of(register), lanes) for register, lanes in registers.items()]
+        outcome = answers.run.outcome
+        taken = [(_words_of(each), outcome.output(("out", each))) for each in self._written]
+        inputs, outputs, steps = self._inputs, self._outputs, ctypes.c_uint32()
+        arguments = (inputs, outputs, self._constants, ctypes.byref(steps))
+        for lane in range(case.lanes):
+            for words, lanes in given:
+                inputs[words] = lanes[lane]
+            ctypes.memset(outputs, 0, ctypes.sizeof(outputs))
+            steps.value = STEP_LIMIT
+            answers.begin(lane)
+            self._main(*arguments, answers.ask, answers.question)
+            if steps.value == 0:
+                raise RunError("it passed the step limit")
+            for words, lanes in taken:
+                lanes[lane] = outputs[words]
 
 
 class _Pass:
-    """Answers the questions of four lanes, in the interpreter's model of the world."""
+    """Answers the questions of a case's lanes, in the interpreter's model of the world."""
 
     def __init__(
         self, case: Case, questions: list[Access], before: dict[tuple[int, int], list[int]]
     ) -> None:
         self.run = Run(case, Rounding(TARGETS["evergreen"]))
-        self.question = _vectors(8)
+        self.question = _vectors(_QUESTION_VECTORS)
         self.ask = _ASK(self._answer)
         # What each lane took a derivative of, by question and by how often it has been asked.
         self.differenced: dict[tuple[int, int], list[int]] = {}

@@ -1,32 +1,18 @@
 """A fragment shader drawn over a square, from its source and from its binary."""
 
-import copy
-from collections.abc import Callable
-from functools import cache, lru_cache
+import time
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from PIL import Image, ImageChops
 from tqdm import tqdm
 
-from slotwise.artifacts.binary import Binary
-from slotwise.artifacts.bits import MASK, ONE, to_bits
-from slotwise.artifacts.errors import ShaderError
-from slotwise.artifacts.ssa.shader import Shader
-from slotwise.stages.arithmetic import floats
-from slotwise.stages.assembly.decode import decode
-from slotwise.stages.simulate.simulator import Simulator
-from slotwise.stages.target.chips import Chip
-from slotwise.stages.verify.interface import Interface
-from slotwise.stages.verify.seeded import CaseMaker
-from slotwise.stages.world.case import QUAD, Case, Vector
-from slotwise.stages.world.outcome import Outcome, Place, RunError
-from slotwise.workflows.render.host import HostShader
+from slotwise.workflows.render.painter import TILE, Band, Painter, Subject
 
-Constants = dict[tuple[int, int], Vector]  # by buffer and index
-
-_HALF: Final = to_bits(0.5)
-_GAP: Final = 4  # pixels between the panels
 _AMPLIFICATION: Final = 16
+_GAP: Final = 4  # pixels between the panels
+_WORTH_SHARING: Final = 3.0  # seconds of work, which repay starting other processes
+_TASKS_PER_JOB: Final = 4
 
 
 class Panels(NamedTuple):
@@ -34,9 +20,9 @@ class Panels(NamedTuple):
     binary: Image.Image
 
     def differences(self) -> list[int]:
-        """Each pixel's largest, over its channels."""
-        data = ImageChops.difference(self.source, self.binary).tobytes()
-        return [max(data[at : at + 3]) for at in range(0, len(data), 3)]
+        """How many pixels differ by each level from 0 to 255, in their furthest channel."""
+        red, green, blue = ImageChops.difference(self.source, self.binary).split()
+        return ImageChops.lighter(red, ImageChops.lighter(green, blue)).histogram()
 
     def side_by_side(self) -> Image.Image:
         size = self.source.width
@@ -48,66 +34,37 @@ class Panels(NamedTuple):
         return sheet
 
 
-class Scene:
-    """Each varying is (u, v, 0.5, 1), with u and v in 0 to 1. Constants not given are seeded."""
-
-    def __init__(self, shader: Shader, size: int, constants: Constants) -> None:
-        """`shader` is as its front end made it."""
-        self.size = size
-        self._interface = Interface(shader)
-        colours = [out for out in self._interface.outputs if out.variable.semantic == "COLOR"]
-        if shader.stage != "FS" or not colours:
-            raise ShaderError("only a fragment shader that writes a colour can be drawn")
-        self.colour = min(colours, key=lambda output: output.semantic_index)
-        self._case = CaseMaker(shader, self._interface).make(0)
-        self._case.system["FACE"] = [[ONE, 0, 0, ONE]] * QUAD
-        for (buffer, index), vector in constants.items():
-            self._case.constants.setdefault(buffer, {})[index] = vector
-
-    def draw(self, lowered: Shader, binary: Binary, chip: Chip) -> Panels:
-        simulator = Simulator(decode(binary.code, chip), chip, binary.binding)
-        try:
-            return Panels(
-                self._panel(HostShader(lowered).run, ("out", self.colour.location), "source"),
-                self._panel(simulator.run, ("pixel", self.colour.semantic_index), "binary"),
-            )
-        except RunError as error:
-            raise ShaderError(f"cannot draw it: {error}") from error
-
-    def _panel(self, run: Callable[[Case], Outcome], place: Place, title: str) -> Image.Image:
-        panel = bytearray(3 * self.size * self.size)
-        for top in tqdm(range(0, self.size, 2), title, leave=False, disable=None):
-            for left in range(0, self.size, 2):
-                pixels = [(left + lane % 2, top + lane // 2) for lane in range(QUAD)]
-                outcome = run(self._quad(pixels))
-                for (x, y), colour, killed in zip(
-                    pixels, outcome.output(place), outcome.killed, strict=True
-                ):
-                    if not killed and max(x, y) < self.size:
-                        at = 3 * (y * self.size + x)
-                        panel[at : at + 3] = map(_level, colour[:3])
-        return Image.frombytes("RGB", (self.size, self.size), bytes(panel))
-
-    def _quad(self, pixels: list[tuple[int, int]]) -> Case:
-        def ramp(scale: float) -> list[Vector]:
-            return [[_centre(x, scale), _centre(y, scale), _HALF, ONE] for x, y in pixels]
-
-        case = copy.copy(self._case)
-        case.system = case.system | {"POSITION": ramp(1.0)}
-        case.inputs = case.back_colors = dict(case.inputs)
-        for register, _, variable in self._interface.inputs:
-            if self._interface.is_preloaded(variable):
-                case.inputs[register] = case.system[variable.semantic]
-            elif variable.interpolation != "CONSTANT":
-                case.inputs[register] = ramp(1 / self.size)
-        return case
+def draw(subject: Subject, jobs: int | None) -> Panels:
+    size = subject.size
+    panels = Panels(Image.new("RGB", (size, size)), Image.new("RGB", (size, size)))
+    tops = range(0, size, TILE)
+    for band in tqdm(_bands(subject, tops, jobs), total=len(tops), leave=False, disable=None):
+        panels.source.paste(band.source, (0, band.top))
+        panels.binary.paste(band.binary, (0, band.top))
+    return panels
 
 
-@cache
-def _centre(pixel: int, scale: float) -> int:
-    return to_bits((pixel + 0.5) * scale)
+def _bands(subject: Subject, tops: range, jobs: int | None) -> Iterator[Band]:
+    """Draws here until it is plain that the rest would take long."""
+    painter = Painter(subject)
+    for done, top in enumerate(tops, 1):
+        start = time.perf_counter()
+        yield painter.band(top)
+        if jobs != 1 and (time.perf_counter() - start) * len(tops[done:]) > _WORTH_SHARING:
+            yield from _in_other_processes(subject, tops[done:], jobs)
+            return
 
 
-@lru_cache(1 << 12)
-def _level(bits: int) -> int:
-    return round(255 * floats.number(floats.fsat(bits & MASK)))
+def _in_other_processes(subject: Subject, tops: range, jobs: int | None) -> Iterator[Band]:
+    from joblib import Parallel, delayed, effective_n_jobs
+
+    processes = effective_n_jobs(jobs or -1)
+    tasks = min(len(tops), _TASKS_PER_JOB * processes)
+    parallel = Parallel(processes, return_as="generator_unordered", batch_size=1)
+    for bands in parallel(delayed(_paint)(subject, tops[first::tasks]) for first in range(tasks)):
+        yield from bands
+
+
+def _paint(subject: Subject, tops: range) -> list[Band]:
+    painter = Painter(subject)
+    return [painter.band(top) for top in tops]
