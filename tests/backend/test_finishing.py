@@ -76,6 +76,9 @@ def test_a_new_alpha_takes_the_channel_of_the_old():
         "FRAG",
     )
     assert names_in(machine) == ["INTERP_XY", "SAMPLE", "MUL_IEEE", "EXPORT"]
+    _, texel, alpha, export = machine.blocks[0].nodes
+    assert export.sources == texel.dests
+    assert alpha.dests == texel.dests[3:]
 
 
 @pytest.mark.parametrize(("swizzle", "opcode"), [("x", "X"), ("y", "XY"), ("z", "Z"), ("w", "ZW")])

@@ -4,6 +4,7 @@ from backend_running import encoded, groups_of, scheduled
 from slotwise.artifacts.bundles import flat, text
 from slotwise.artifacts.bundles.validate import validate
 from slotwise.stages.schedule.heuristics import greedy, search
+from slotwise.workflows.api import run_corpus
 
 COLUMNS = (
     "MUL TEMP[0], CONST[0][0], IN[0].xxxx; MAD TEMP[0], CONST[0][1], IN[0].yyyy, TEMP[0];"
@@ -62,3 +63,20 @@ def test_a_schedule_is_valid_and_survives_being_flattened():
     bundles = scheduled("TEX TEMP[0], IN[0], SAMP[0], 2D; DP3 OUT[0], TEMP[0], IN[1]", "FRAG")
     validate(bundles)
     assert text.show(flat.restore(flat.flatten(bundles))) == text.show(bundles)
+
+
+@pytest.mark.parametrize(
+    ("scheduler", "target", "groups", "gprs"),
+    [
+        ("greedy", "evergreen", 180, 61),
+        ("search", "evergreen", 177, 58),
+        ("search", "cayman", 209, 60),
+        ("search", "r600", 155, 60),
+    ],
+)
+def test_the_starter_corpus_does_not_grow(scheduler, target, groups, gprs):
+    """Lower these figures when the compiler gets better."""
+    run = run_corpus(target=target, use={"select": "direct", "schedule": scheduler}, jobs=1)
+    assert not run.failures
+    assert run.total("groups") <= groups
+    assert run.total("gprs") <= gprs

@@ -91,6 +91,11 @@ def adds_everything(block):
         block.group.add(op)
 
 
+def fetches_in_a_group(block):
+    block.group.add(block.ready[0])
+    block.issue([])
+
+
 def stops_early(block):
     block.group.add(block.ready[0])
     block.next_group()
@@ -100,6 +105,7 @@ def stops_early(block):
     ("pack_block", "complaint"),
     [
         (adds_everything, "not ready"),
+        (fetches_in_a_group, "in the middle of a group"),
         (stops_early, "1 instructions unscheduled"),
         (lambda block: block.next_group(), "ops are ready"),
         (lambda block: block.issue(block.ready), "not a ready fetch"),
