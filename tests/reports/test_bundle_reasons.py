@@ -102,6 +102,7 @@ def test_every_reason_has_a_case():
 def test_a_result_of_the_group_before_takes_no_port():
     lines = ["x: MOV R5.x, R0.x", "x: MULADD R1.x, R2.x, R3.x, R4.x", "y: MOV R1.y, R5.x"]
     assert explain(program(*lines), CHIP)[1] == (kinds.UNUSED, "MOV at 2.y would fit")
+    assert explain(program("x: MOV R6.x, R0.x", *lines[1:]), CHIP)[1].kind == kinds.PORTS
 
 
 def test_the_grid_in_the_terminal():

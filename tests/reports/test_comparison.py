@@ -259,3 +259,13 @@ def test_the_table_by_application():
     lines = text_of(compared(before, [row("a/1", 4), row("a/2", 9), row("a/3", 11), before[3]]))
     _, table = lines.split("groups by application (1 of 2 affected)\n")
     assert table.splitlines()[2].split() == ["a", "3", "30", "24", "-20.00%", "2", "1"]
+
+
+def test_a_folder_whose_name_looks_like_a_pattern():
+    both = [row("game [demo]/1", 1), row("other/1", 2)]
+    assert compared(both, both, applications=["game [demo]"])["groups"].before == 1
+
+
+def test_why_a_shader_was_not_compared_is_not_told_as_its_fault():
+    gained = row("new", verdict="not compared", error="it has no defined result")
+    assert "GAINED: new FS\n" in text_of(compared([row("a")], [row("a"), gained]))

@@ -94,3 +94,5 @@ def test_a_log_from_a_pipe_or_from_nowhere(db):
     store(db, "ours", [row("shaders/app/1.shader_test", 5)])
     assert "5 -> 7" in slotwise("report", "ours", "-", stdin=LINE).stdout
     assert "there is no log gone.log" in slotwise("report", "gone.log", status=2).stderr
+    db.with_name("our").mkdir()
+    assert "did you mean 'ours'" in slotwise("report", "our", status=2).stderr

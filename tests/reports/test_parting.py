@@ -1,8 +1,12 @@
 """Where `diff` says that two compilations part."""
 
+from pathlib import Path
+
 import pytest
 from click import unstyle
+from made_up_runs import slotwise
 from test_bundle_reasons import CHIP, program
+from throwaway import CHAIN, QUICK
 
 from slotwise.plugins.hooks import STAGES
 from slotwise.stages.assembly.assemble import assemble
@@ -81,3 +85,13 @@ def test_listings_line_up_after_an_extra_group_and_leave_out_what_is_far_from_it
     ]
     assert "FRACT" in lines[6]
     assert len(side_by_side(old, new, 140, True)) > len(groups)
+
+
+@pytest.mark.usefixtures("db")
+def test_diff_lists_the_stored_code_of_a_source_that_is_gone():
+    Path("a.tgsi").write_text(CHAIN)
+    slotwise("run", "a.tgsi", *QUICK)
+    Path("a.tgsi").unlink()
+    text = slotwise("diff", "a.tgsi", "latest", "latest").stdout
+    assert text.startswith("the code is the same\n")
+    assert "EXP_IEEE" in text

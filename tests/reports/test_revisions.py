@@ -176,3 +176,5 @@ def test_slotwises_own_repository_is_run_in_place_of_the_installed_one(db):
         in result.stdout
     )
     assert "LOST:   chain.tgsi FS: schedule plugin greedy raised RuntimeError" in result.stdout
+    exported, _ = json.loads(slotwise("runs", "-f", "json").stdout)
+    assert exported["plugins"]["schedule"]["commit"] == head

@@ -17,6 +17,7 @@ from slotwise.plugins.options import Options
 from slotwise.stages.context import Context
 from slotwise.stages.parse.tgsi.parser import parse
 from slotwise.stages.schedule.exact import scheduler
+from slotwise.stages.schedule.exact.candidate import Candidate
 from slotwise.stages.schedule.exact.solver import Answer, Solver
 from slotwise.stages.schedule.exact.timing import Timing
 from slotwise.stages.schedule.graph import TRANSFER
@@ -311,6 +312,19 @@ def test_fetches_are_issued_together_where_that_costs_no_group():
     points = set()
     [(groups, bound)] = outcomes(machine_of(TWO_FETCHES), context_for("evergreen"), pack_block)
     assert (groups, len(points)) == (bound, 1)
+
+
+def test_a_guess_rules_out_the_ops_of_its_groups_wherever_the_fetches_go():
+    def pack_block(block):
+        greedy.pack_block(block)
+        timing, solver = Timing(block.ops, block.chip, block.groups), Solver(1)
+        solver.solve(timing.model)
+        placed = Candidate(timing, solver).placements(list(range(block.groups)))
+        left_out.extend(op.kind for op in block.ops if op not in dict(placed))
+
+    left_out = []
+    outcomes(machine_of(TWO_FETCHES), context_for("evergreen"), pack_block)
+    assert left_out == [TRANSFER, TRANSFER]
 
 
 def test_when_no_solution_is_accepted_the_start_stays_and_the_bound_still_rises(monkeypatch):

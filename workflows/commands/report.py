@@ -26,13 +26,11 @@ from slotwise.workflows.options import db_option
 def command(run: str, after: str | None, reporter: Reporter, fail_on: list[str], db: Path) -> None:
     """Report on one run, or on what changed between two.
 
-    A run is a name, a number, `latest` (the default), `previous`, or a shader-db log's file.
+    A run is a name, a number, `latest` (the default), `previous`, or a shader-db log: a file or -.
     """
-    from concurrent.futures import ThreadPoolExecutor
-
     from slotwise.workflows.report.comparison import Comparison
     from slotwise.workflows.report.gate import Limit, faults
-    from slotwise.workflows.report.measured import load
+    from slotwise.workflows.report.measured import load, load_both
     from slotwise.workflows.report.summary import Summary
 
     gc.disable()  # a large report makes millions of objects, and no cycles
@@ -43,9 +41,7 @@ def command(run: str, after: str | None, reporter: Reporter, fail_on: list[str],
             raise UsageError("--fail-on needs two runs")
         reporter.put(Summary(load(db, run), reporter.selection), db)
         return
-    with ThreadPoolExecutor() as pool:
-        old, new = pool.map(load, (db, db), (run, after))
-    comparison = Comparison(old, new, reporter.selection)
+    comparison = Comparison(*load_both(db, run, after), reporter.selection)
     found = faults(comparison, limits) if limits else []
     reporter.put(comparison, db)
     leave(found)

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, starmap
 from operator import attrgetter, gt
 from pathlib import Path
@@ -138,3 +139,13 @@ def load(database: Path, name: str) -> Measured:
         if log.suffix or len(log.parts) > 1:
             raise UsageError(f"there is no log {name}, and {error}") from None
         raise
+
+
+def load_both(database: Path, before: str, after: str) -> tuple[Measured, Measured]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    with suppress(UsageError), open_database(database):
+        pass  # Ctrl-C reaches only this thread, so a lock is waited for here
+    with ThreadPoolExecutor() as pool:
+        old, new = pool.map(load, (database, database), (before, after))
+    return old, new
