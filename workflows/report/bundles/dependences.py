@@ -34,21 +34,25 @@ class Operation:
         self.name = f"{instrs[0].op.name} at {number}.{SLOT_NAMES[instrs[0].slot]}"
         self.operands_wait = _NO_WAIT
         self.destination_wait = _NO_WAIT
+        self.reads: list[Register] = []
+        self.writes: list[Register] = []
+        self.forwarded_slots: list[int] = []  # whose results it reads as PV or PS
+        for alu in instrs:
+            self._note_operands(alu)
 
-    def reads(self) -> Iterator[Register]:
-        for alu in self.instrs:
-            if is_indexed(alu):
-                yield _ADDRESS
-            for source in alu.sources:
-                if source.sel < operands.GPR_SELECTS:
-                    yield from _registers(source.sel, source.chan, source.rel)
-
-    def writes(self) -> Iterator[Register]:
-        for alu in self.instrs:
-            if alu.op.traits & alu_ops.MOVA:
-                yield _ADDRESS
-            if alu.write:
-                yield from _registers(alu.dst_gpr, alu.dst_chan, alu.dst_rel)
+    def _note_operands(self, alu: Alu) -> None:
+        if is_indexed(alu):
+            self.reads.append(_ADDRESS)
+        for source in alu.sources:
+            if source.sel < operands.GPR_SELECTS:
+                self.reads += _registers(source.sel, source.chan, source.rel)
+            elif source.sel in (operands.PV, operands.PS):
+                is_vector = source.sel == operands.PV
+                self.forwarded_slots.append(source.chan if is_vector else TRANS_SLOT)
+        if alu.op.traits & alu_ops.MOVA:
+            self.writes.append(_ADDRESS)
+        if alu.write:
+            self.writes += _registers(alu.dst_gpr, alu.dst_chan, alu.dst_rel)
 
 
 class Stretch(NamedTuple):
@@ -63,8 +67,9 @@ def is_indexed(alu: Alu) -> bool:
 
 
 def _registers(number: int, channel: int, is_relative: bool) -> list[Register]:
-    # The words do not say where an array ends.
-    return [(each, channel) for each in range(number, GPRS if is_relative else number + 1)]
+    if is_relative:  # the words do not say where an array ends
+        return [(each, channel) for each in range(number, GPRS)]
+    return [(number, channel)]
 
 
 def stretches(assembly: Assembly) -> Iterator[Stretch]:
@@ -113,32 +118,36 @@ class _Tracker:
         self._forwarded: dict[int, Wait] = {}  # by slot
 
     def run_group(self, operations: list[Operation]) -> None:
-        reads = [list(operation.reads()) for operation in operations]
-        for operation, own in zip(operations, reads, strict=True):
-            waits = [self._results.get(register, _NO_WAIT) for register in own]
-            operation.operands_wait = max([_NO_WAIT, *waits, *self._forwarding(operation)])
-            beside = [register for others in reads if others is not own for register in others]
-            for register in operation.writes():
-                until = self.number if register in beside else self._needed.get(register, 0)
-                if until > operation.destination_wait.until:
-                    name = f"R{register[0]}.{SLOT_NAMES[register[1]]}"
-                    operation.destination_wait = Wait(until, "AR" if register == _ADDRESS else name)
-        self._needed.update((register, self.number) for own in reads for register in own)
+        for operation in operations:
+            waits = [self._results.get(register, _NO_WAIT) for register in operation.reads]
+            waits += [self._forwarded.get(slot, _NO_WAIT) for slot in operation.forwarded_slots]
+            operation.operands_wait = max(waits, default=_NO_WAIT)
+            operation.destination_wait = self._destination_wait(operation, operations)
+        for operation in operations:
+            for register in operation.reads:
+                self._needed[register] = self.number
         self.number += 1
         self._forwarded = {}
         for operation in operations:
             result = Wait(self.number, operation.name)
-            self._forwarded.update((alu.slot, result) for alu in operation.instrs)
-            for register in operation.writes():
+            for alu in operation.instrs:
+                self._forwarded[alu.slot] = result
+            for register in operation.writes:
                 self._results[register], self._needed[register] = result, self.number
 
-    def _forwarding(self, operation: Operation) -> list[Wait]:
-        return [
-            self._forwarded.get(source.chan if source.sel == operands.PV else TRANS_SLOT, _NO_WAIT)
-            for alu in operation.instrs
-            for source in alu.sources
-            if source.sel in (operands.PV, operands.PS)
-        ]
+    def _destination_wait(self, operation: Operation, group: list[Operation]) -> Wait:
+        """Until nothing needs what it overwrites. A neighbour that reads it holds it in place."""
+        wait = _NO_WAIT
+        for register in operation.writes:
+            until = self._needed.get(register, 0)
+            for other in group:
+                if other is not operation and register in other.reads:
+                    until = self.number
+            if until > wait.until:
+                number, channel = register
+                name = "AR" if register == _ADDRESS else f"R{number}.{SLOT_NAMES[channel]}"
+                wait = Wait(until, name)
+        return wait
 
     def run_transfers(self, cf: Cf) -> None:
         """Fetches, exports and memory writes, which fall between groups."""

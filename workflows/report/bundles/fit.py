@@ -75,7 +75,7 @@ def _register_obstacle(operation: Operation, room: Room) -> Reason | None:
     wait = operation.destination_wait
     if wait.until > room.number:
         return Reason(kinds.REGISTER, f"{operation.name} writes {wait.cause}, which is in use")
-    lives_in_clause = any(not 0 <= number < GPRS for number, _ in operation.writes())
+    lives_in_clause = any(not 0 <= number < GPRS for number, _ in operation.writes)
     forwarded_only = not any(alu.write for alu in operation.instrs)
     if operation.clause is not room.clause and (lives_in_clause or forwarded_only):
         return Reason(kinds.REGISTER, f"{operation.name} has no register outside its clause")
