@@ -18,6 +18,7 @@ from slotwise.stages.context import Context
 from slotwise.stages.parse.tgsi.parser import parse
 from slotwise.stages.schedule.exact import scheduler
 from slotwise.stages.schedule.exact.candidate import Candidate
+from slotwise.stages.schedule.exact.replay import replay
 from slotwise.stages.schedule.exact.solver import Answer, Solver
 from slotwise.stages.schedule.exact.timing import Timing
 from slotwise.stages.schedule.graph import TRANSFER
@@ -334,6 +335,27 @@ def test_when_no_solution_is_accepted_the_start_stays_and_the_bound_still_rises(
     sketch.add("FRACT", sketch.value(0))
     monkeypatch.setattr(scheduler, "replay", lambda block, *_: block.restart() or 0)
     assert sketch.run(from_serial, effort=1.0) == (6, 5)
+
+
+def test_after_a_refused_attempt_the_best_schedule_comes_back(monkeypatch):
+    def using_every_group(ops, chip, groups):
+        timing = Timing(ops, chip, groups)
+        for at, time in enumerate(timing.times):
+            timing.model.add(time == min(at, groups - 1))
+        return timing
+
+    def only_three_groups(block, candidate, channels):
+        if len(candidate.groups) == 3:
+            return replay(block, candidate, channels)
+        block.restart()
+        return 0
+
+    sketch = Sketch()
+    for channel in range(4):
+        sketch.add("FRACT", sketch.value(channel))
+    monkeypatch.setattr(scheduler, "replay", only_three_groups)
+    monkeypatch.setattr(scheduler, "Timing", using_every_group)
+    assert sketch.run(from_serial, effort=1.0) == (3, 1)
 
 
 def test_the_plugin_stores_its_bound():

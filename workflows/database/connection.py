@@ -77,7 +77,8 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 
 
 def _connect(file: Path | str) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(file, _SECONDS_PER_TRY, isolation_level=None, factory=_Patient))
+    opened = sqlite3.connect(file, timeout=_SECONDS_PER_TRY, isolation_level=None, factory=_Patient)
+    return closing(opened)
 
 
 def _migrated(connection: sqlite3.Connection) -> sqlite3.Connection:
