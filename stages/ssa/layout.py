@@ -45,10 +45,11 @@ class Layout:
         self.registers: dict[str, dict[int, Place]] = {file: {} for file in _MODES}
         self.arrays: dict[tuple[str, int], Place] = {}  # by ARRAY number; 0 is the whole file
         self.buffers: dict[tuple[str, int], Place] = {}  # of CONST and HWATOMIC
-        self.images: dict[str, Place] = {}  # by target, where an index meets several targets
+        # Where an index meets resources of several kinds, an array for each file and kind.
+        self.alike: dict[tuple[str, str], Place] = {}
         self.all_buffers: Place | None = None  # for an indexed buffer number
         self._indexed: dict[tuple[str, int], int] = {}  # to the line that does it
-        self._first_indexed_buffer = limits.BUFFERS
+        self._indexes_buffers = False
         for instruction in program.instructions:
             for operand in instruction.destinations:
                 self._note(operand, instruction.line)
@@ -71,22 +72,25 @@ class Layout:
         if operand.address is not None:
             self._indexed.setdefault((operand.file, operand.array), line)
         if operand.dimension_address is not None and operand.file == "CONST":
-            self._first_indexed_buffer = min(self._first_indexed_buffer, max(operand.dimension, 0))
+            self._indexes_buffers = True
 
     def _add(self, variable: Variable, first: int, is_array: bool) -> Place:
         self.variables.append(variable)
         return Place(len(self.variables) - 1, first, is_array)
 
     def _place_file(self, file: str, declarations: list[Declaration]) -> None:
-        if file == "IMAGE" and (file, 0) in self._indexed and len(_by_target(declarations)) > 1:
-            for target, alike in _by_target(declarations).items():
-                self.images[target] = self._place_array(alike[0]._replace(last=alike[-1].last))
         # Inputs and outputs differ in more than their number, so they never form one array.
-        elif (file, 0) in self._indexed and file not in INTERFACE:
+        if (file, 0) in self._indexed and file not in INTERFACE:
             last = max([declaration.last for declaration in declarations])
-            whole = self._place_array(declarations[0]._replace(last=last, array=0))
-            self.arrays.update({(file, each.array): whole for each in declarations})
-            return
+            whole = declarations[0]._replace(last=last, array=0)
+            kinds = self._by_kind(whole, declarations)
+            if len(kinds) < 2:
+                place = self._place_array(next(iter(kinds.values()), whole))
+                self.arrays.update({(file, each.array): place for each in declarations})
+                return
+            for kind, span in kinds.items():
+                self.alike[file, kind] = self._place_array(span)
+            self.registers[file].clear()  # each gets a variable of its own, for direct use
         for declaration in declarations:
             if declaration.array and (file, declaration.array) in self._indexed:
                 self._place_array(declaration)
@@ -95,6 +99,22 @@ class Layout:
                     if file != "SAMP" or register not in self.registers[file]:  # may be repeated
                         variable = self._variable(declaration, register, 0)
                         self.registers[file][register] = self._add(variable, register, False)
+
+    def _by_kind(self, whole: Declaration, parts: list[Declaration]) -> dict[str, Declaration]:
+        """Images differ in their target, and samplers and views in what they return."""
+        if whole.file in ("SAMP", "SVIEW"):
+            formats = [self.view_format(unit) for unit in range(whole.first, whole.last + 1)]
+            return {each: whole._replace(format=each) for each in formats if each}
+        spans: dict[str, Declaration] = {}
+        for each in parts if whole.file == "IMAGE" else []:
+            spans[each.target] = spans.get(each.target, each)._replace(last=each.last, array=0)
+        return spans
+
+    def view_format(self, unit: int) -> str:
+        for view in self._views:
+            if view.first <= unit <= view.last:
+                return view.format
+        return ""
 
     def _place_array(self, declaration: Declaration) -> Place:
         file, first = declaration.file, declaration.first
@@ -116,9 +136,8 @@ class Layout:
         if per_vertex:
             shape = _array(shape, input_vertices(self.program))
         returns = declaration.format
-        if file == "SAMP":
-            views = [view for view in self._views if view.first <= register <= view.last]
-            returns = views[0].format if views else returns
+        if file == "SAMP" and not returns:
+            returns = self.view_format(register)
         step = register - declaration.first if declaration.semantic else 0
         return Variable(
             f"{file.lower()}{register}",
@@ -142,9 +161,9 @@ class Layout:
         for buffer, (_, last) in spans.items():
             variable = Variable(f"const{buffer}", "uniform", _array(VEC4, last + 1), buffer=buffer)
             self.buffers["CONST", buffer] = self._add(variable, 0, True)
-        if self._first_indexed_buffer < limits.BUFFERS:
-            first = min(self._first_indexed_buffer, max(spans))
-            longest = max([last for buffer, (_, last) in spans.items() if buffer >= first]) + 1
+        if self._indexes_buffers:  # the index may be negative, so any buffer may be meant
+            first = min(spans)
+            longest = max([last for _, last in spans.values()]) + 1
             shape = _array(_array(VEC4, longest), max(spans) - first + 1)
             variable = Variable("consts", "uniform", shape, buffer=first, per_buffer=True)
             self.all_buffers = self._add(variable, 0, True)
@@ -165,13 +184,6 @@ class Layout:
 
 def _first(declaration: Declaration) -> int:
     return declaration.first
-
-
-def _by_target(declarations: list[Declaration]) -> dict[str, list[Declaration]]:
-    groups: dict[str, list[Declaration]] = {}
-    for each in declarations:
-        groups.setdefault(each.target, []).append(each._replace(array=0))
-    return groups
 
 
 def _spans(declarations: list[Declaration]) -> dict[int, tuple[int, int]]:

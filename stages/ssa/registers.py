@@ -124,11 +124,10 @@ class Registers(Emitter):
             return layout.all_buffers
         if operand.file in ("CONST", "HWATOMIC"):
             return layout.buffers[operand.file, operand.dimension]
-        if operand.address is not None and operand.file == "IMAGE" and target in layout.images:
-            return layout.images[target]
-        if operand.address is not None:
-            return layout.arrays[operand.file, operand.array]
-        return layout.registers[operand.file][operand.register]
+        if operand.address is None:
+            return layout.registers[operand.file][operand.register]
+        kind = target if operand.file == "IMAGE" else layout.view_format(operand.register)
+        return layout.alike.get((operand.file, kind)) or layout.arrays[operand.file, operand.array]
 
     def _root(self, variable: int) -> Instr:
         root = self._roots.get(variable)

@@ -74,6 +74,7 @@ def test_a_level_9_listing_holds_two_programs():
         ("sincos oPos.xy, v0.x, c1, c2", [math.cos(1.5), math.sin(1.5)]),
         ("sgn oPos, v0, r0, r1 | crs oPos.xy, v0, v1", [6.375, 5.5, 1.0, 1.0]),
         ("rep i1 | add r0, r0, c1 | break | endrep | mov oPos, r0", [1.0]),
+        ("def c9, -1.#INF, 1.#INF00, 0, 0 | sgn oPos, c9", [-1.0, 1.0, 0.0, 0.0]),
         ("mov oPos, r7", [0.0] * 4),
         ("mova a0.xy, v0.x | mov oPos, c[a0.y + 3]", CONSTANTS[0, 5]),
         ("mova a0.x, v1.x | m3x2 oPos, v1.xyy, c1[a0.x]", [11.0625, 14.5625]),

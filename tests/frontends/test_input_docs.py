@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 from slotwise.artifacts import limits
+from slotwise.stages.parse.results import MOST_SHADERS
 from slotwise.stages.tgsi.manual import page
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
@@ -17,7 +18,7 @@ def test_the_stated_limits_are_the_real_ones():
     stated = {what: int(number.replace(",", "")) for what, number in rows}
     files = {file: n for what, n in stated.items() for file in re.findall(r"`(\w+)`", what)}
     assert files == limits.REGISTERS
-    assert list(stated.values())[:7] == [
+    assert list(stated.values())[:8] == [
         limits.FILE_BYTES >> 20,
         limits.INSTRUCTIONS,
         limits.VALUES,
@@ -25,4 +26,5 @@ def test_the_stated_limits_are_the_real_ones():
         limits.ARRAY_LENGTH,
         limits.BUFFERS,
         limits.FAILURES,
+        MOST_SHADERS,
     ]

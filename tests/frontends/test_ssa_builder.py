@@ -5,6 +5,8 @@ from front_running import assert_gives, built, outcomes, vertex_shader
 
 from slotwise.artifacts import limits
 from slotwise.artifacts.errors import ShaderError
+from slotwise.artifacts.ssa.layout import root
+from slotwise.artifacts.ssa.ops.deref import TEXTURE_OPS
 from slotwise.stages.parse.tgsi.parser import parse
 
 
@@ -229,6 +231,38 @@ def test_an_indexed_image_is_one_of_the_target_that_the_instruction_names():
         ("2D", 1, "array"),
         ("3D", 0, "vector"),
     ]
+
+
+@pytest.mark.parametrize("file", ["SAMP", "SVIEW"])
+def test_a_view_beside_indexed_ones_keeps_what_it_returns(file):
+    lookup = (
+        "TEX OUT[0], IN[0], SAMP[{}]" if file == "SAMP" else "SAMPLE_I OUT[0], IN[0], SVIEW[{}]"
+    )
+    body = ";".join([lookup.format(unit) for unit in ("2", "ADDR[0].x", "ADDR[0].x+2", "0")])
+    views = "DCL SAMP[0..3]; DCL SVIEW[0..1], 2D, FLOAT; DCL SVIEW[2..3], 2D, UINT"
+    shader = built(vertex_shader(body, views))
+    lookups = [instr for instr in shader.code if instr.op in TEXTURE_OPS]
+    formats = [shader.variables[root(instr.args[0])].format for instr in lookups]
+    assert formats == ["UINT", "FLOAT", "UINT", "FLOAT"]
+
+
+def test_the_index_of_a_constant_buffer_may_be_negative():
+    body = "UARL ADDR[0].x, IN[0]; MOV OUT[0], CONST[ADDR[0].x+3][0]"
+    program = vertex_shader(body, "DCL CONST[2][0]; DCL CONST[3][0]")
+    assert_gives(program, [20], inputs={0: [-1]}, constants={(2, 0): [20], (3, 0): [30]})
+
+
+def test_projection_divides_by_w():
+    projected, divided = [
+        outcomes(vertex_shader(f"{name} OUT[0], IN[0], SAMP[0], 2D", "DCL SAMP[0]"), inputs={0: at})
+        for name, at in (("TXP", [1.0, 3.0, 8.0, 4.0]), ("TEX", [0.25, 0.75]))
+    ]
+    assert projected[1].outputs == divided[1].outputs
+
+
+def test_expansion_stops_at_its_limit():
+    with pytest.raises(ShaderError, match=f"over {limits.VALUES} operations"):
+        built(vertex_shader("U64DIV OUT[0], IN[0], IN[1];" * 500))
 
 
 def test_an_offset_may_be_the_only_indexed_operand():

@@ -176,6 +176,8 @@ PLACES = {
     "bytes of either table": "%i = and i32 %a, 3; %c = icmp ult i32 %b, 40; "
     "%t = select i1 %c, CONSTANT @text, CONSTANT getelementptr (i8, CONSTANT @entries, i32 16); "
     "%q = getelementptr i8, CONSTANT %t, i32 %i; %v = load i8, CONSTANT %q; %r = zext i8 %v to i32",
+    "words of a table by their bytes": "%i = and i32 %a, 4; "
+    "%q = getelementptr i8, CONSTANT @entries, i32 %i; %r = load i32, CONSTANT %q",
     "a neighbour in a private array": "%s = alloca {[4 x i32], i32}, addrspace(5); "
     "store volatile i32 %a, PRIVATE %s; %i = and i32 %b, 1; "
     "%q = getelementptr [4 x i32], PRIVATE %s, i32 0, i32 %i; "

@@ -29,6 +29,14 @@ def test_branches_and_loops_that_nothing_needs_go():
     assert_becomes("%n = not %c|if %n|loop|break %c|endloop|else|endif|kill %c", "kill %c")
 
 
+def test_without_loops_too():
+    assert_becomes("%n = not %c|if %n|%m = not %n|else %m|endif %c|%p = phi|kill %c", "kill %c")
+    assert_becomes(
+        "if %c|%m = not %c|else %m, %c|endif %c, %c|%p = phi|%q = phi|kill %q",
+        "if %c|else %c|endif %c|%q = phi|kill %q",
+    )
+
+
 def test_a_needed_loop_keeps_the_branches_round_its_jumps():
     code = "loop|kill %c|%n = not %c|if %n|break %c|else|continue %c|endif|endloop"
     assert_becomes(code, code)

@@ -131,6 +131,11 @@ def test_the_faulty_line_is_named(body):
     assert raised.value.line == len(lines)
 
 
+def test_frexp_has_an_exponent_behind_its_double():
+    shader = parse("shader VS\n%a = dfrexp 0, 0\n%b = extract %a component=2")
+    assert shader.code[-1].attrs == (2,)
+
+
 def test_an_instruction_listed_twice_is_invalid():
     shader = parse(SMALL)
     shader.code.append(shader.code[-1])
