@@ -17,6 +17,7 @@ from slotwise.stages.world.outcome import ROUNDED, UNDEFINED, RunError
 Values = list[int]  # one for each lane
 
 _ULP: Final = 2.0**-23
+_TIE: Final = 4.0  # values this many errors apart may really be equal
 _SHORT: Final = 0xFFF  # a float with none of these bits was most likely computed exactly
 
 # What a correct compiler may do to each result. Others are exact, given their operands.
@@ -25,6 +26,7 @@ _PRODUCTS: Final = (alu.FMUL, alu.FMUL_LEGACY, alu.FRCP, alu.I2F, alu.U2F, alu.D
 _WAVES: Final = (alu.FSIN, alu.FCOS, native.SIN_REDUCED, native.COS_REDUCED)
 _GROWING: Final = (alu.FPOW, alu.FEXP2)
 _ROOTS: Final = (alu.FRSQ, alu.FSQRT, alu.FLOG2)
+_COMPARISONS: Final = (alu.FEQ, alu.FNE, alu.FLT, alu.FGE)
 _EXACT_IF_PRECISE: Final = (alu.FADD, alu.FMUL, alu.FNEG, alu.FABS)
 
 
@@ -35,6 +37,7 @@ class Rounding:
         self.chip = chip
         self.ulps = ulps
         self.random = random.Random(seed) if ulps else None  # seeding takes long
+        self.sums: dict[int, float] = {}  # by the magnitude of each so far: the size of its terms
 
     def error(self) -> float:
         """A relative error."""
@@ -46,6 +49,8 @@ class Rounding:
             raise RunError(f"the interpreter cannot run {op.name}")
         if op.result == BITS:
             return _select(meaning, args)
+        if self.ulps and op in _COMPARISONS:
+            args = [args[0], [self._tied(a, b) for a, b in zip(args[0], args[1], strict=True)]]
         results = _compute(meaning, args)
         if op in DOMAINS:
             for lane in range(len(results)):
@@ -71,6 +76,18 @@ class Rounding:
                 part.append(word)
         return parts
 
+    def _may_vanish(self, difference: float, terms: list[int]) -> bool:
+        """A compiler's form may be exact where the source's is not; noise would seldom hit that."""
+        sizes = [bits & MAGNITUDE for bits in terms]
+        scale = max([self.sums.get(size, number(size)) for size in sizes])
+        return abs(difference) <= _TIE * self.ulps * _ULP * scale < math.inf and self.error() > 0.0
+
+    def _tied(self, a: int, b: int) -> int:
+        """The second operand of a comparison, or at times the first if they nearly agree."""
+        if (a | b) & (ROUNDED | UNDEFINED) != ROUNDED:
+            return b
+        return a if self._may_vanish(number(a & MASK) - number(b & MASK), [a, b]) else b
+
     def _mark(self, op: Op, args: list[Values], results: Values, precise: bool) -> None:
         for lane in range(len(results)):
             result = results[lane]
@@ -89,6 +106,12 @@ class Rounding:
             # Rewriting 1/(a*b) as 1/a * 1/b, say, turns an infinity into a NaN or flips its sign.
             return result ^ SIGN if op is alu.FRCP and self.error() > 0.0 else result
         scale = _error_scale(op, operands, result)
+        if scale and op in _SUMS:
+            if self._may_vanish(number(result), operands[-1:] if op is alu.FFMA else operands):
+                return 0
+            result = floats.rounded(number(result) + scale * self.error())
+            self.sums[result & MAGNITUDE] = scale
+            return result
         if scale:
             return floats.rounded(number(result) + scale * self.error())
         return result ^ SIGN if floats.is_zero(result) and self.error() > 0.0 else result

@@ -141,6 +141,21 @@ def test_what_hangs_on_a_rounding_is_not_compared():
 
 
 @pytest.mark.parametrize(
+    "test",
+    ["FSEQ OUT[0], TEMP[1], TEMP[0]", "SUB TEMP[1], TEMP[1], TEMP[0]; FSEQ OUT[0], TEMP[1], {0.0}"],
+)
+def test_a_tie_that_only_an_exact_form_reaches_is_not_wrong(test):
+    """Mixing with weight 1 is off by a rounding as written, and exact once it is simplified."""
+    body = f"MUL TEMP[0], IN[0], {{0.137}}; MIX; {test}"
+    mixed = body.replace("MIX", "MUL TEMP[2], IN[1], {0.61}; LRP TEMP[1], {1.0}, TEMP[0], TEMP[2]")
+    assert judged(mixed, "MOV OUT[0], {-1}").status != WRONG
+    assert (
+        judged(body.replace("MIX", "ADD TEMP[1], TEMP[0], {0.001}"), "MOV OUT[0], {-1}").status
+        == WRONG
+    )
+
+
+@pytest.mark.parametrize(
     ("body", "why"),
     [
         ("MOV OUT[0], TEMP[0]", "no defined result"),
