@@ -1,6 +1,7 @@
 """What a corpus run yields: one `RunInfo`, and a `Row` for each shader. Both are plain data."""
 
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from os import PathLike
 from typing import Any, Final, NamedTuple
 
@@ -67,6 +68,11 @@ class RunInfo(NamedTuple):
     fingerprint: str  # equal only if the code, the settings and the corpus's contents all are
     higher_is_better: tuple[str, ...] = ()  # among the plugins' metrics
     notes: tuple[str, ...] = ()  # cautions for reports to repeat
+
+
+def content_hash(data: bytes) -> str:
+    """The key of a stored binary or binding. Stored files depend on it: never change it."""
+    return sha256(data).hexdigest()[:32]
 
 
 def write_rows(path: PathLike[str], info: RunInfo, rows: Iterable[Row]) -> None:

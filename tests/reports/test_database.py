@@ -17,9 +17,10 @@ from slotwise.workflows.database import schema, writer
 from slotwise.workflows.database.connection import DatabaseError, open_database
 from slotwise.workflows.database.lookup import resolve_path
 from slotwise.workflows.database.metrics import METRICS
-from slotwise.workflows.database.rows import content_hash, read_rows
+from slotwise.workflows.database.rows import read_rows
 from slotwise.workflows.database.runs import find_measured, find_run, list_runs
 from slotwise.workflows.database.writer import record_run
+from slotwise.workflows.records import content_hash
 
 HERE = Path(__file__).parent
 

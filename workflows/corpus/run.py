@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
 from typing import Final
 
@@ -17,7 +16,7 @@ from slotwise.plugins.options import Options
 from slotwise.workflows.corpus.discovery import STARTER, Corpus, SourceFile
 from slotwise.workflows.corpus.provenance import describe_run
 from slotwise.workflows.pipeline import Pipeline
-from slotwise.workflows.records import OK, REFUSED, Row, RunInfo
+from slotwise.workflows.records import OK, REFUSED, Row, RunInfo, content_hash
 from slotwise.workflows.runner.artifact import Artifact
 from slotwise.workflows.runner.failure import diagnostic
 from slotwise.workflows.runner.job import Answer, Job
@@ -145,7 +144,7 @@ def row_of(answer: Answer) -> Row:
     code, code_hash, binding, metrics = b"", "", "", {}
     if answer.status == OK:
         binary = Artifact.from_bytes(answer.artifact).value
-        code, code_hash = binary.code, sha256(binary.code).hexdigest()[:32]
+        code, code_hash = binary.code, content_hash(binary.code)
         binding, metrics = json.dumps(binary.binding), binary.metrics | answer.metrics
     return Row(
         path="",

@@ -1,6 +1,5 @@
 """Rows to and from the results table. What is unknown or empty is stored as NULL."""
 
-import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -18,7 +17,7 @@ from slotwise.workflows.database.damage import (
 )
 from slotwise.workflows.database.metrics import SIMULATED_METRIC
 from slotwise.workflows.database.schema import METRIC_COLUMNS, quoted
-from slotwise.workflows.records import Row
+from slotwise.workflows.records import Row, content_hash
 
 _BATCH: Final = 2000
 _TEXTS: Final = ("source_hash", "status", "error", "verdict", "front_end", "file")
@@ -36,11 +35,6 @@ _COLUMNS: Final = {
 _SHARED: Final = ("binaries", "bindings")  # another run may have stored the same already
 _HAS_COLUMN: Final = frozenset(METRIC_COLUMNS)
 _to_json: Final = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
-def content_hash(data: bytes) -> str:
-    """The key of a stored binary or binding. Stored files depend on it: never change it."""
-    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def application(path: str) -> str:
