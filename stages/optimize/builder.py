@@ -70,8 +70,7 @@ class Builder(Values):
             if arg.op is not CONST:
                 return None
         meaning = meaning_on(self.chip, op)
-        if meaning is None:
-            return None
+        assert meaning is not None
         return self.constant(meaning(*[arg.attrs[0] for arg in args]))
 
     def rewrite(self, op: Op, args: list[Instr]) -> Instr | None:

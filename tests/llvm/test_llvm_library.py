@@ -14,9 +14,10 @@ from slotwise.artifacts.ssa.op import FLOAT, TUPLE, Op
 from slotwise.artifacts.ssa.ops import alu
 from slotwise.stages.arithmetic import doubles, floats
 from slotwise.stages.llvm.convert import convert
+from slotwise.stages.llvm.declarations import declarations
 from slotwise.stages.llvm.expansions import EXPANSIONS
 from slotwise.stages.llvm.target import Target
-from slotwise.stages.llvm.writer import Dialect, Writer, llvm_type
+from slotwise.stages.llvm.writer import Dialect, Writer, constant, llvm_type
 from slotwise.stages.operations.table import MEANINGS, TUPLE_MEANINGS
 from slotwise.stages.verify.vectors import Vectors
 from slotwise.stages.world.case import Case
@@ -162,3 +163,21 @@ def test_the_host_reproduces_the_expected_outputs(corpus):
         assert [verdict.detail for verdict in verdicts if verdict.status == "wrong"] == [], name
         compared += any(verdict.values for verdict in verdicts)
     assert compared > 80
+
+
+@pytest.mark.parametrize(
+    ("name", "attributes"),
+    [
+        ("input", "readnone"),
+        ("ddx", "readnone convergent"),
+        ("barrier", "convergent"),
+        ("output", ""),
+    ],
+)
+def test_declarations_say_what_may_be_moved(name, attributes):
+    (declaration,) = declarations([f"call void @slotwise.{name}(i32 0)"])
+    assert declaration.endswith(f"willreturn {attributes}".strip())
+
+
+def test_a_constant_keeps_a_signalling_nan():
+    assert constant(0xFF800001, "float") == "0xFFF0000020000000"

@@ -67,6 +67,7 @@ def test_a_wrong_binary_shows_in_the_difference(tmp_path):
     [
         ("VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nMOV OUT[0], IN[0]\nEND\n", [], 1, "only a frag"),
         (SHADER.replace("MUL", "MLU"), [], 1, "a.tgsi:9"),
+        (SHADER.replace("END\n", "BGNLOOP\nKILL_IF IN[0]\nENDLOOP\nEND\n"), [], 1, "step limit"),
         (SHADER, ["--const", "0=x"], 2, "up to four numbers"),
     ],
 )
@@ -96,3 +97,37 @@ def test_both_panels_interpolate_away_from_the_centre(tmp_path, place):
     assert result.output.startswith("0 of 64 pixels differ")
     with Image.open(tmp_path / "a.png") as sheet:
         assert sheet.getpixel((0, 0))[0] > 255 * 0.6 / 8
+
+
+INDEXING = """FRAG
+DCL IN[0], GENERIC[0], PERSPECTIVE
+DCL IN[1], GENERIC[1], CONSTANT
+DCL IN[2], POSITION, LINEAR
+DCL SV[0], FACE
+DCL OUT[0], COLOR
+DCL CONST[0..3]
+DCL TEMP[0]
+DCL TEMP[1..4], ARRAY(1)
+DCL ADDR[0]
+IMM[0] FLT32 {0.5, 4.0, 0.1, 0.0}
+MUL TEMP[0], IN[0], IMM[0].yyyy
+MOV TEMP[1], IN[0]
+MOV TEMP[2], IN[1]
+MUL TEMP[3], IN[2], IMM[0].zzzz
+AND TEMP[4], SV[0].xxxx, IMM[0].xxxx
+ARL ADDR[0].xy, TEMP[0]
+MOV TEMP[ADDR[0].x+1](1).y, CONST[ADDR[0].y].xxxx
+SLT TEMP[0].x, IN[0].xxxx, IN[0].yyyy
+IF TEMP[0].xxxx
+MOV OUT[0], TEMP[ADDR[0].y+1](1)
+ELSE
+MOV OUT[0], TEMP[ADDR[0].x+1](1)
+ENDIF
+END
+"""
+
+
+def test_both_panels_branch_and_index_alike(tmp_path):
+    assert render(tmp_path, INDEXING).output.startswith("0 of 64 pixels differ")
+    with Image.open(tmp_path / "a.png") as sheet:
+        assert len(sheet.crop((0, 0, 8, 8)).getcolors()) > 16

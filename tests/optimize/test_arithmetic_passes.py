@@ -80,10 +80,13 @@ def test_a_scale_goes_into_the_exponent():
     assert operations(body) == {"fabs": 1, "flog2": 1, "fmul": 1, "fadd": 1, "fexp2": 1}
 
 
-def test_a_sum_of_whole_numbers_stays_exact_before_a_floor():
-    body = "%n = ffloor %a; %m = fadd %n, 1.0; %t = fmul %m, 0.3333333; %r = ffloor %t; give %r"
+@pytest.mark.parametrize(("offset", "last"), [(1.0, alu.FMUL), (0.5, alu.FMUL), (0.25, alu.FADD)])
+def test_a_sum_of_whole_numbers_stays_exact_before_a_floor(offset, last):
+    body = (
+        f"%n = ffloor %a; %m = fadd %n, {offset}; %t = fmul %m, 0.3333333; %r = ffloor %t; give %r"
+    )
     floors = [instr for instr in optimized(body).code if instr.op is alu.FFLOOR]
-    assert floors[-1].args[0].op is alu.FMUL
+    assert floors[-1].args[0].op is last
 
 
 @pytest.mark.parametrize(("amplitude", "additions"), [("43758.5", 3), ("2.0", 2)])
@@ -158,3 +161,94 @@ def test_a_precise_sum_that_moves_behind_a_select_stays_precise():
     sums = "%p = fadd precise %a, 8388608.0; %q = fadd precise %b, 8388608.0;"
     body = sums + "%t = flt %c, %d; %s = select %t, %p, %q; %r = fadd %s, -8388608.0; give %r"
     assert operations(body) == {"flt": 1, "select": 1, "fadd": 2}
+
+
+def test_a_precise_product_stays_whole_inside_a_longer_one():
+    body = """%l = fexp2 %a; %p = fmul precise %l, %b; %q = fmul %p, %c; %r = fmul %q, %d
+        %s = fadd %r, %e; give %s"""
+    assert [instr.op for instr in optimized(body).code if instr.precise and instr.args] == [
+        alu.FEXP2,
+        alu.FMUL,
+    ]
+
+
+@pytest.mark.parametrize(("value", "kept"), [("%e", 0), ("%f", 0), ("%g", 1), ("%a", 1)])
+def test_only_a_place_in_the_window_is_known_not_to_be_negative(value, kept):
+    code = optimized(f"%r = fabs {value}; give %r", stage="FS").code
+    assert sum(instr.op is alu.FABS for instr in code) == kept
+
+
+SMALL_CASES = {
+    "a reciprocal cancels across a product": (
+        "%i = frcp %b; %p = fmul %a, %i; %q = fmul %p, %c; %r = fmul %q, %b; give %r",
+        {"fmul": 1},
+    ),
+    "terms that cancel leave zero": (
+        "%p = fadd %a, %b; %n = fneg %a; %m = fneg %b; %q = fadd %p, %n; %r = fadd %q, %m; give %r",
+        {},
+    ),
+    "a test shares the work of its contrary": (
+        "%p = feq %a, %b; %q = fne %a, %b; give %p, %q",
+        {"feq": 1, "not": 1},
+    ),
+    "an undefined operand is zero": ("%z = undef; %r = fadd %a, %z; give %r", {}),
+    "a select does not choose what is undefined": (
+        "%z = undef; %t = flt %a, %b; %r = select %t, %z, %c; give %r",
+        {},
+    ),
+    "a negative scale turns a maximum into a minimum": (
+        "%p = fmul %a, 3.0; %q = fmax %p, 0.7; %n = fneg %q; %r = fmul %n, 0.3; give %r",
+        {"fmul": 1, "fmin": 1},
+    ),
+    "a scale goes under a root": (
+        "%m = fabs %a; %p = fadd %m, 0.7; %q = fmul %p, 30000.0; %s = frsq %q; %r = fmul %s, -3.0;"
+        "give %r",
+        {"fabs": 1, "fmul": 1, "fadd": 1, "frsq": 1},
+    ),
+    "a comparison uses a difference that is made anyway": (
+        "%n = fneg %b; %s = fadd %a, %n; %t = flt %b, %a; %q = fexp2 %s; %r = select %t, %q, 2.0;"
+        "give %r",
+        {"fadd": 1, "fexp2": 1, "select_fgt": 1},
+    ),
+    "division by a constant takes no reciprocal": (
+        "%i = and %a, 255; %r = udiv %i, 7; give %r",
+        {"and": 1, "umul24": 1, "ushr": 1},
+    ),
+}
+
+
+@pytest.mark.parametrize(("body", "left"), SMALL_CASES.values(), ids=SMALL_CASES)
+def test_what_is_left(body, left):
+    assert operations(body) == left
+
+
+@pytest.mark.parametrize(
+    ("also", "last"), [("%r", alu.FADD), ("%r, %p", alu.FMUL), ("0", alu.FMUL)]
+)
+def test_a_sum_is_multiplied_out_only_to_share_a_product(also, last):
+    body = f"%p = fadd %a, %b; %q = fmul %p, %u; %r = fmul %a, %u; give %q, {also}"
+    export = next(instr for instr in optimized(body).code if instr.op.name == "export")
+    assert export.args[0].op is last
+
+
+def words(name, operation):
+    parts = [f"%{name}{k} = extract %{name} component={k};" for k in range(2)]
+    return f"%{name} = {operation}; {' '.join(parts)}"
+
+
+@pytest.mark.parametrize("target", ["evergreen", "cayman"])
+@pytest.mark.parametrize(
+    "operation",
+    [
+        "dadd %p0, %p1, %q0, %q1",
+        "dmul %p0, %p1, %q0, %q1",
+        "dsqrt %q0, %q1",
+        "dldexp %p0, %p1, 3",
+        "dfrexp %p0, %p1",
+        "i2d -77777777",
+    ],
+)
+def test_doubles_become_wide_instructions(operation, target):
+    body = words("p", "f2d %a") + "%m = fabs %b;" + words("q", "f2d %m") + words("r", operation)
+    body += "%s = d2f %r0, %r1; %i = d2i %r0, %r1; %t = dlt %p0, %p1, %r0, %r1; give %s, %i, %t"
+    assert operations(body, target)["alu_wide"] >= 4

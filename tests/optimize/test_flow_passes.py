@@ -129,3 +129,23 @@ def test_a_derivative_does_not_move_behind_an_exit(exit_, branches):
         %t = flt %a, %b; if %t; {work("p", "%a")} else %p; endif %b; %r = phi; %m = ddx %r fine=0
         if %t; {work("q", "%c")} {exit_} else %q; endif %d; %s = phi; give %m, %s"""
     assert names(body, "FS").count("if") == branches
+
+
+@pytest.mark.parametrize(("tested", "branches"), [("%u", 1), ("%c", 0)])
+def test_a_branch_on_uniforms_is_kept_sooner(tested, branches):
+    body = f"""
+        %m = fmul {tested}, %v; %t = flt %m, %w
+        if %t; {work("p", "%a", 20)} else %p; endif %b; %r = phi; give %r"""
+    assert operations(body)["if"] == branches
+
+
+def test_a_loop_with_a_continue_keeps_its_test_in_front():
+    skip = "%j = iadd %i, 1; %odd = and %i, 1; continue %odd, %j, %sum;"
+    body = (
+        COUNTED.format(start=0)
+        .replace("; %j = iadd %i, 1", "")
+        .replace("%step =", skip + "%step =")
+    )
+    assert operations(body)["continue"] == 1
+    order = names(body)
+    assert order.index("break") < order.index("continue")

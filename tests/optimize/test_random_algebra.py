@@ -3,8 +3,9 @@
 import random
 
 import pytest
-from optimizing import judge
+from optimizing import judge, optimized
 
+from slotwise.stages.optimize.timing import Timing
 from slotwise.stages.target.chips import TARGETS
 from slotwise.stages.verify.verdict import RIGHT, WRONG
 
@@ -98,3 +99,16 @@ def test_random_algebra(target):
     verdicts = [judge(Writer(f"{target}{n}").body(), target) for n in range(20)]
     assert [verdict.detail for verdict in verdicts if verdict.status == WRONG] == []
     assert sum(verdict.status == RIGHT for verdict in verdicts) >= 15
+
+
+def test_the_heuristics_lose_nothing():
+    """Many choices only cost a slot when they go wrong. Lower these totals when they fall."""
+    chip, slots, groups = TARGETS["evergreen"], 0, 0.0
+    for seed in range(150):
+        code = optimized(Writer(seed).body(), branch_groups=1000.0).code
+        for position, instr in enumerate(code):
+            instr.number = position
+        timing = Timing(code, chip)
+        slots, groups = slots + timing.slots, groups + timing.groups()
+    assert slots <= 4683
+    assert round(groups) <= 1872

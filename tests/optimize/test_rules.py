@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import pytest
 
@@ -126,3 +127,9 @@ def test_rule_keeps_the_result(rule):
 )
 def test_a_false_rule_is_caught(rule):
     assert counterexample(rule, a_chip_for(rule)) is not None
+
+
+def test_an_exact_rule_does_not_assume_that_inputs_are_finite():
+    assuming = [rule for rule in RULES if re.search(r"\((number|finite) [a-z]", rule.when)]
+    assert assuming
+    assert [rule for rule in assuming if not rule.inexact] == []

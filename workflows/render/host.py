@@ -43,7 +43,8 @@ def jit(text: str) -> Any:
     machine = llvm.Target.from_default_triple().create_target_machine(
         llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten(), opt=1, jit=True
     )
-    module = llvm.parse_assembly(text, llvm.create_context())
+    # In the global context: one of its own could be collected before the engine, which crashes.
+    module = llvm.parse_assembly(text)
     module.verify()
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
