@@ -24,8 +24,8 @@ HEADS = {
         var uniform @settings vec4 location=0
         var out @result vec4 location=0 semantic=POSITION""",
     "FS": """shader FS
-        var in @first vec4 location=0 semantic=GENERIC interpolation=PERSPECTIVE
         var in @second vec4 location=1 semantic=POSITION interpolation=LINEAR
+        var in @first vec4 location=0 semantic=GENERIC interpolation=PERSPECTIVE
         var uniform @settings vec4 location=0
         var out @result vec4 location=0 semantic=COLOR""",
 }

@@ -201,13 +201,13 @@ SMALL_CASES = {
         {"fmul": 1, "fmin": 1},
     ),
     "a scale goes under a root": (
-        "%m = fabs %a; %p = fadd %m, 0.7; %q = fmul %p, 30000.0; %s = frsq %q; %r = fmul %s, -3.0;"
-        "give %r",
+        """%m = fabs %a; %p = fadd %m, 0.7; %q = fmul %p, 30000.0; %s = frsq %q
+        %r = fmul %s, -3.0; give %r""",
         {"fabs": 1, "fmul": 1, "fadd": 1, "frsq": 1},
     ),
     "a comparison uses a difference that is made anyway": (
-        "%n = fneg %b; %s = fadd %a, %n; %t = flt %b, %a; %q = fexp2 %s; %r = select %t, %q, 2.0;"
-        "give %r",
+        """%n = fneg %b; %s = fadd %a, %n; %t = flt %b, %a; %q = fexp2 %s
+        %r = select %t, %q, 2.0; give %r""",
         {"fadd": 1, "fexp2": 1, "select_fgt": 1},
     ),
     "division by a constant takes no reciprocal": (
@@ -229,6 +229,15 @@ def test_a_sum_is_multiplied_out_only_to_share_a_product(also, last):
     body = f"%p = fadd %a, %b; %q = fmul %p, %u; %r = fmul %a, %u; give %q, {also}"
     export = next(instr for instr in optimized(body).code if instr.op.name == "export")
     assert export.args[0].op is last
+
+
+@pytest.mark.parametrize(("other_work", "products"), [(0, 5), (12, 3)])
+def test_slots_are_spent_only_where_the_block_has_some_to_spare(other_work, products):
+    body = """%k = fexp2 %a; %l = fexp2 %k; %m = fmul %l, %b; %n = fadd %m, %c; %o = fmul %n, %d
+        %p = fmul %o, %e; %r = fadd %p, %f; %s0 = ffloor %g;"""
+    for k in range(other_work):
+        body += f"%x{k} = xor %h, {k + 1}; %y{k} = i2f %x{k}; %s{k + 1} = fmax %s{k}, %y{k};"
+    assert operations(body + f"give %r, %s{other_work}")["fmul"] == products
 
 
 def words(name, operation):
