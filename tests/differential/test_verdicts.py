@@ -21,6 +21,7 @@ from slotwise.stages.verify.trials import run_trials
 from slotwise.stages.verify.vectors import Vectors
 from slotwise.stages.verify.verdict import NOT_COMPARED, RIGHT, WRONG
 from slotwise.stages.verify.verifier import verify
+from slotwise.stages.world.outcome import RunError
 
 GEOMETRY = """
     PROPERTY GS_INPUT_PRIMITIVE LINES; PROPERTY GS_OUTPUT_PRIMITIVE LINE_STRIP
@@ -121,6 +122,25 @@ def test_code_that_never_ends_is_wrong():
     found = run_trials(reference, CaseMaker(ssa, Interface(ssa)), simulator.run, 3)
     assert found.status == WRONG
     assert "step limit" in found.detail
+
+
+def test_a_binary_that_stops_is_not_wrong_if_a_rounding_could_stop_the_source():
+    body = """
+        MUL TEMP[0], IN[0], {0.137}; MUL TEMP[1], IN[0], {0.137}; FSNE TEMP[1], TEMP[0], TEMP[1]
+        UIF TEMP[1]; UIF TEMP[2]; ENDIF; ENDIF; MOV OUT[0], IN[0]
+    """
+    chip, program = TARGETS["evergreen"], parse(shader(body))[0]
+    ssa = build(program, Context(chip, ShaderKey()))
+
+    def stop(_):
+        raise RunError("it passed the step limit")
+
+    reference = Reference(program, Interface(ssa), [], chip, ShaderKey())
+    found = run_trials(reference, CaseMaker(ssa, Interface(ssa)), stop, 1)
+    assert (found.status, found.detail) == (
+        NOT_COMPARED,
+        "its control flow is unstable under rounding",
+    )
 
 
 def test_a_regrouped_sum_is_not_wrong():

@@ -159,6 +159,28 @@ def test_branches_select_lanes_and_skip_idle_work(lanes, expected, groups):
     assert (column(outcome), outcome.groups) == (expected, groups)
 
 
+def test_a_clause_may_do_the_else():
+    arms = [
+        clause("MOV R2.x INT", op="ALU_ELSE_AFTER"),
+        clause("MOV R2.x ZERO", op="ALU_POP_AFTER"),
+    ]
+    assert column(run([cf("CALL_FS"), branch_on("R1.x"), *arms, RESULT])) == [0, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("member", "cause"),
+    [
+        (cf("POP", 1, pop_count=1), "no push"),
+        (cf("LOOP_BREAK", 1), "outside any loop"),
+        (clause("DOT4 R2.x ONE ONE"), "lacks one of its slots"),
+        (cf("MEM_RAT", rat_inst=17), "not simulated"),
+    ],
+)
+def test_code_without_a_meaning_stops(member, cause):
+    with pytest.raises(RunError, match=cause):
+        run([member, RESULT])
+
+
 def test_lanes_leave_a_loop_one_by_one():
     """Sums the odd numbers up to each lane's limit."""
     program = [

@@ -65,6 +65,13 @@ def test_vertices_emitted_in_a_loop():
     assert_right(LOOPING)
 
 
+def test_an_array_of_inputs_is_indexed_within_its_vertex():
+    body = "AND TEMP[0], SV[0].xxxx, IMM[0].yyyy\nUARL ADDR[0].x, TEMP[0]\n"
+    text = geometry(f"{body}MOV OUT[0], IN[4][ADDR[0].x+2](1)\nEMIT IMM[0].xxxx")
+    declared = "PROPERTY GS_INVOCATIONS 2\nDCL IN[][2..3], ARRAY(1), GENERIC[1]\nDCL SV[0]"
+    assert_right(text.replace("DCL SV[0]", declared))
+
+
 def test_the_copy_shader_captures_each_stream():
     text = geometry("""
     MOV OUT[0], IN[0][0]
