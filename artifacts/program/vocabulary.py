@@ -45,6 +45,11 @@ def property_fault(name: str, value: object) -> str:
     return "" if is_number or choices is None else f"{name} takes a small number"
 
 
+def properties_fault(properties: dict[str, Any]) -> str:
+    faults = [property_fault(name, value) for name, value in properties.items()]
+    return "; ".join(filter(None, faults))
+
+
 def field_fault(record: Any, model: Any) -> str:
     """Holds a declaration or a variable against a sound one, for the types and shared fields."""
     for name, value, usual in zip(model._fields, record, model, strict=True):

@@ -191,7 +191,7 @@ class _Parser:
         self.depth += depth_change(op)
         if self.depth > NESTING:
             line.fail(f"branches and loops nest at most {NESTING} deep")
-        if len(self.shader.code) >= VALUES:
+        if len(self.shader.code) + len(line.tokens) > VALUES:  # each number is an operation too
             line.fail(f"more than {VALUES} operations")
         instr = Instr(op, [], (), line.number, line.skip("precise"))
         if op is CONST:

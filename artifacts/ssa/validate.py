@@ -5,7 +5,7 @@ from typing import Final, NoReturn
 from slotwise.artifacts.bits import MASK
 from slotwise.artifacts.errors import InvalidArtifactError
 from slotwise.artifacts.limits import REGISTERS
-from slotwise.artifacts.program.vocabulary import STAGES, STREAMS, property_fault
+from slotwise.artifacts.program.vocabulary import STAGES, STREAMS, properties_fault
 from slotwise.artifacts.ssa.declarations import Declarations
 from slotwise.artifacts.ssa.op import BITS, CONTROL, DEREF, FLOAT, INT, TUPLE, Op, needs_bitcast
 from slotwise.artifacts.ssa.ops import alu, core, deref, lowered, machine
@@ -271,9 +271,8 @@ def _width(values: Instr) -> int:
 def _check_header(shader: Shader) -> None:
     if shader.stage not in STAGES:
         raise InvalidArtifactError(f"unknown shader stage `{shader.stage}`")
-    for name, text in shader.properties.items():
-        if cause := property_fault(name, text):
-            raise InvalidArtifactError(cause)
+    if cause := properties_fault(shader.properties):
+        raise InvalidArtifactError(cause)
     for name, value in shader.binding.items():
         if cause := binding_fault(shader, name, value):
             raise InvalidArtifactError(cause)

@@ -7,7 +7,7 @@ from slotwise.artifacts.errors import InvalidArtifactError, ShaderError
 from slotwise.artifacts.program.program import Declaration, Instruction, Operand, Program
 from slotwise.artifacts.program.text import HEADERS
 from slotwise.artifacts.program.validate import check
-from slotwise.artifacts.program.vocabulary import field_fault, property_fault
+from slotwise.artifacts.program.vocabulary import field_fault, properties_fault
 from slotwise.artifacts.textures import TARGET_NUMBERS
 from slotwise.stages.parse.spelling import unknown
 from slotwise.stages.tgsi.opcode import INTERPOLATION, MACRO, TEXTURE, files_for
@@ -32,9 +32,8 @@ def validate(program: Program) -> None:
 def _check_header(program: Program) -> None:
     if program.stage not in HEADERS:
         raise ShaderError(f"there is no stage {program.stage}")
-    for name, value in program.properties.items():
-        if cause := property_fault(name, value):
-            raise ShaderError(cause)
+    if cause := properties_fault(program.properties):
+        raise ShaderError(cause)
     for number, each in enumerate(program.declarations):
         cause = field_fault(each, _MODEL)
         if not cause and each.file == "IMAGE" and each.target not in TARGET_NUMBERS:

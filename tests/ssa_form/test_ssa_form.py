@@ -6,7 +6,7 @@ import pytest
 
 from slotwise.artifacts.errors import InvalidArtifactError, ShaderError
 from slotwise.artifacts.key import ShaderKey
-from slotwise.artifacts.limits import NESTING
+from slotwise.artifacts.limits import NESTING, VALUES
 from slotwise.artifacts.ssa import flat
 from slotwise.artifacts.ssa.ops.core import CONST
 from slotwise.artifacts.ssa.shader import Instr, Shader
@@ -129,6 +129,11 @@ def test_the_faulty_line_is_named(body):
     with pytest.raises(ShaderError, match=BAD[body]) as raised:
         parse("\n".join(lines))
     assert raised.value.line == len(lines)
+
+
+def test_a_line_cannot_hold_more_numbers_than_a_shader_may():
+    with pytest.raises(ShaderError, match=f"more than {VALUES} operations"):
+        parse("shader VS\nvector" + " 1" * VALUES)
 
 
 def test_frexp_has_an_exponent_behind_its_double():

@@ -93,13 +93,14 @@ class _Rewriter(Writer):
                 labels = self.ends[position]
                 found[position] = next(at for at in labels if self.source[at].opcode != "CASE")
             elif name in WITHIN:
-                outer = next(
-                    at for at in reversed(breakable) if self.source[at].opcode in WITHIN[name]
-                )
-                found[position] = self.ends[outer][-1] + (name == "BRK")
+                around = [at for at in breakable if self.source[at].opcode in WITHIN[name]]
+                end = self.ends[around[-1]][-1]
+                found[position] = end + 1 if name == "BRK" else end
             elif name == "ENDLOOP":
                 found[position] = opened[-1]
-            if name in CLOSERS and [opened.pop()] == breakable[-1:]:
+            if name in CLOSERS:
+                opened.pop()
+            if name in ("ENDLOOP", "ENDSWITCH"):
                 breakable.pop()
         return found
 
@@ -111,11 +112,12 @@ class _Rewriter(Writer):
         first, last = self.source[routine[0]], self.source[routine[-1]]
         if first.opcode == "BGNSUB":
             self.program.instructions.append(first)
+            routine = routine[1:]
         self.line = first.line
         resume = channel_of(self.temporary(), 0)
         self.put("MOV", masked(resume, 1), self.integers(0))
         guarded = False
-        for position in routine[first.opcode == "BGNSUB" : -1]:
+        for position in routine[:-1]:
             each = self.source[position]
             self.line = each.line
             is_marker = each.opcode in _MARKERS
