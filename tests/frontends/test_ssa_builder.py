@@ -265,6 +265,15 @@ def test_expansion_stops_at_its_limit():
         built(vertex_shader("U64DIV OUT[0], IN[0], IN[1];" * 500))
 
 
+def test_the_counters_of_a_buffer_are_one_array():
+    body = "ATOMUADD OUT[0], HWATOMIC[1][5], {0}, {1}"
+    shader = built(vertex_shader(body, "DCL HWATOMIC[1][2..3]; DCL HWATOMIC[1][5]"))
+    [counters] = [each for each in shader.variables if each.mode == "counter"]
+    assert (counters.buffer, counters.location, counters.shape.length) == (1, 2, 4)
+    [element] = [instr for instr in shader.code if instr.op.name == "deref_element"]
+    assert element.args[1].attrs == (3,)
+
+
 def test_an_offset_may_be_the_only_indexed_operand():
     body = "TXL OUT[0], IN[0], SAMP[0], 2D, IMM[ADDR[0].x].xyz; MOV TEMP[0], {1}"
     assert built(vertex_shader(body, "DCL SAMP[0]")).variables[-1].mode == "table"

@@ -44,6 +44,11 @@ IRREDUCIBLE = (
         (b"BC\xc0\xde" + bytes(40), "LLVM", 0),
         (module("call void @_Z3sinf()", rest="declare void @_Z3sinf()"), "sin .*libclc", 2),
         (module("call i32 @_Z3mini(i32 1)", rest="declare i32 @_Z3mini(i32)"), "min is", 2),
+        (module("", "ptr addrspace(5) %p"), "argument in address space 5", 2),
+        (module("", "[300 x i32] %a"), "more than 1024 bytes", 2),
+        (module("atomicrmw add ptr addrspace(1) %p, i64 1 seq_cst"), "only on 32 bits", 2),
+        (module("atomicrmw nand ptr addrspace(1) %p, i32 1 seq_cst"), "atomic nand", 2),
+        (module("store volatile i32 1, ptr addrspace(9) null"), "address space 9", 2),
         (module("store double 1.0, ptr addrspace(1) %p"), "type double", 2),
         (module("%v = load volatile fp128, ptr addrspace(1) %p"), "type fp128", 2),
         (module('call void asm sideeffect "nop", ""()'), "inline assembly", 2),
@@ -168,6 +173,18 @@ def test_built_ins_that_need_no_library(expression, expected):
     x = np.float32([2.5, -0.75, 0])
     launch(interpreted(clang(source, "-S")), [1], [1], x)
     assert x[0] == pytest.approx(expected, rel=1e-5)
+
+
+def test_constant_expressions_of_local_addresses():
+    places = [f"ptrtoint (ptr addrspace(3) @{name} to i32)" for name in "ab"]
+    stores = [
+        f"store volatile i32 {value}, ptr addrspace(1) %p"
+        for value in (places[0], f"sub (i32 {places[1]}, i32 {places[0]})")
+    ]
+    arrays = "".join([f"@{name} = addrspace(3) global [5 x i32] undef, align 4\n" for name in "ab"])
+    distance = np.zeros(1, np.int32)
+    launch(interpreted(module("; ".join(stores), rest=arrays).encode()), [1], [1], distance)
+    assert distance[0] == 20
 
 
 def test_verify_compares_every_example():
