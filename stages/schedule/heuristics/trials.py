@@ -9,7 +9,7 @@ from slotwise.stages.schedule.heuristics.plan import Plan
 from slotwise.stages.target.occupancy import wavefronts
 
 _GROUP_COST: Final = 100
-_WAVEFRONT_WORTH: Final = 110
+_WAVEFRONT_WORTH: Final = 110  # or in a long block, a hundredth of its groups
 _CLAUSE_COST: Final = 15
 _GPR_COST: Final = 3
 
@@ -32,6 +32,7 @@ class Trial:
 class Bench:
     def __init__(self, block: Block) -> None:
         self._block = block
+        self._wavefront_worth = max(_WAVEFRONT_WORTH, _GROUP_COST * block.lower_bound // 100)
         self._last: Trial | None = None
 
     def follow(self, plan: Plan, order: list[Op], style: Style, patience: list[int]) -> Trial:
@@ -53,7 +54,7 @@ class Bench:
         trial.gprs = max(block.gprs, block.gprs_elsewhere)
         trial.cost = (
             _GROUP_COST * trial.groups
-            - _WAVEFRONT_WORTH * wavefronts(trial.gprs)
+            - self._wavefront_worth * wavefronts(trial.gprs)
             + _CLAUSE_COST * trial.clauses
             + _GPR_COST * trial.gprs
         )
