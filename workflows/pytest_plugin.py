@@ -16,8 +16,8 @@ def _assert_no_worse(
     **choices: "Unpack[Choices]",
 ) -> "Comparison":
     __tracebackhide__ = True
+    from slotwise.artifacts.verdict import RIGHT
     from slotwise.workflows.api import compare_runs, faults, run_corpus
-    from slotwise.workflows.records import RIGHT
 
     baseline = choices.copy()
     baseline.update({"use": {}, "settings": {}})

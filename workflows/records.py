@@ -8,18 +8,13 @@ from typing import Any, Final, NamedTuple
 import msgpack
 
 from slotwise.artifacts.files import replacing
+from slotwise.artifacts.verdict import WRONG
 
 # Row.status
 OK: Final = "ok"
 REFUSED: Final = "refused"  # bad or unsupported input
 ILLEGAL: Final = "illegal"  # the legality checker or the data-flow check rejected the code
 FAILED: Final = "failed"  # a plugin raised, killed its process or ran out of time
-
-# Row.verdict
-UNVERIFIED: Final = ""
-RIGHT: Final = "right"
-WRONG: Final = "wrong"
-NOT_COMPARED: Final = "not compared"
 
 _FILE_NAMES: Final = "surrogateescape"  # they need not be UTF-8
 
@@ -33,7 +28,7 @@ class Row(NamedTuple):
     source_hash: str
     status: str
     error: str  # why the status is not OK, or the verdict is not RIGHT
-    verdict: str
+    verdict: str  # one of those in `artifacts.verdict`
     metrics: dict[str, int | float]
     times: dict[str, float]  # CPU seconds in each stage that ran; cached stages are absent
     code_hash: str

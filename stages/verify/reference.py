@@ -7,6 +7,7 @@ from slotwise.artifacts.bits import MASK
 from slotwise.artifacts.key import ShaderKey
 from slotwise.artifacts.program.program import Program
 from slotwise.artifacts.ssa.shader import Shader
+from slotwise.artifacts.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.arithmetic.floats import number
 from slotwise.stages.interpret.program import interpret_program
 from slotwise.stages.interpret.rounding import Rounding
@@ -17,7 +18,6 @@ from slotwise.stages.verify.interface import Interface
 from slotwise.stages.verify.observation import Observation, Spot
 from slotwise.stages.verify.routes import Route
 from slotwise.stages.verify.values import agrees, is_checkable, spell
-from slotwise.stages.verify.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.world.case import Case
 from slotwise.stages.world.memory import Word, describe_word
 from slotwise.stages.world.outcome import ROUNDED, UNDEFINED, Outcome, RunError

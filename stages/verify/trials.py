@@ -6,6 +6,7 @@ from typing import Final
 from slotwise.artifacts.key import ShaderKey
 from slotwise.artifacts.program.program import Program
 from slotwise.artifacts.ssa.shader import Shader
+from slotwise.artifacts.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.interpret.rounding import Rounding
 from slotwise.stages.interpret.ssa import interpret_ssa
 from slotwise.stages.target.chips import Chip
@@ -13,7 +14,6 @@ from slotwise.stages.verify.interface import Interface
 from slotwise.stages.verify.reference import Reference
 from slotwise.stages.verify.routes import Route
 from slotwise.stages.verify.seeded import STYLES, CaseMaker
-from slotwise.stages.verify.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.world.case import Case
 from slotwise.stages.world.outcome import Outcome, RunError
 

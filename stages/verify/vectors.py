@@ -8,10 +8,10 @@ from typing import Any, Final
 
 from slotwise.artifacts.bits import MASK, SMALLEST_NORMAL
 from slotwise.artifacts.errors import ShaderError
+from slotwise.artifacts.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.verify.interface import Interface
 from slotwise.stages.verify.routes import Route, describe
 from slotwise.stages.verify.values import is_near, spell
-from slotwise.stages.verify.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.world.case import QUAD, Case, Lanes, Vector
 from slotwise.stages.world.outcome import UNDEFINED, Outcome
 

@@ -7,6 +7,7 @@ from slotwise.artifacts.binary import Binary
 from slotwise.artifacts.key import ShaderKey
 from slotwise.artifacts.program.program import Program
 from slotwise.artifacts.ssa.shader import Shader
+from slotwise.artifacts.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.assembly.decode import decode
 from slotwise.stages.context import Context
 from slotwise.stages.simulate.simulator import Simulator
@@ -18,7 +19,6 @@ from slotwise.stages.verify.routes import Route, plan_routes
 from slotwise.stages.verify.seeded import CaseMaker
 from slotwise.stages.verify.trials import CASES, run_trials
 from slotwise.stages.verify.vectors import Example, read_examples
-from slotwise.stages.verify.verdict import NOT_COMPARED, RIGHT, WRONG, Verdict
 from slotwise.stages.world.case import Case
 from slotwise.stages.world.outcome import Outcome, RunError
 

@@ -3,10 +3,10 @@
 import pytest
 from harness import MODERN, SELECTORS, shader, verdict
 
+from slotwise.artifacts.verdict import RIGHT
 from slotwise.stages.target.chips import TARGETS
 from slotwise.stages.tgsi.opcode import ARITHMETIC
 from slotwise.stages.tgsi.table import OPCODES
-from slotwise.stages.verify.verdict import RIGHT
 
 ROWS = [row for row in OPCODES.values() if row.kind == ARITHMETIC]
 

@@ -3,9 +3,9 @@
 import pytest
 from harness import compiled, pipeline, shader, verdict
 
+from slotwise.artifacts.verdict import RIGHT, WRONG
 from slotwise.stages.parse.tgsi.parser import parse
 from slotwise.stages.target.chips import TARGETS
-from slotwise.stages.verify.verdict import RIGHT, WRONG
 from slotwise.stages.verify.verifier import verify
 
 COLOUR = shader(

@@ -5,8 +5,8 @@ import random
 import pytest
 from harness import SELECTORS, verdict
 
+from slotwise.artifacts.verdict import RIGHT
 from slotwise.stages.target.chips import TARGETS
-from slotwise.stages.verify.verdict import RIGHT
 from slotwise.workflows.generate.shader import generate
 
 SEEDS = 6

@@ -8,6 +8,7 @@ from harness import compiled, shader, verdict
 from slotwise.artifacts.bits import to_bits
 from slotwise.artifacts.errors import ShaderError
 from slotwise.artifacts.key import ShaderKey
+from slotwise.artifacts.verdict import NOT_COMPARED, RIGHT, WRONG
 from slotwise.stages.assembly.decode import decode
 from slotwise.stages.context import Context
 from slotwise.stages.parse.tgsi.parser import parse
@@ -19,7 +20,6 @@ from slotwise.stages.verify.reference import Reference
 from slotwise.stages.verify.seeded import CaseMaker
 from slotwise.stages.verify.trials import run_trials
 from slotwise.stages.verify.vectors import Vectors
-from slotwise.stages.verify.verdict import NOT_COMPARED, RIGHT, WRONG
 from slotwise.stages.verify.verifier import verify
 from slotwise.stages.world.outcome import RunError
 

@@ -13,9 +13,9 @@ import pytest
 from compiling import compiled, pipeline
 
 from slotwise.artifacts.key import ShaderKey
+from slotwise.artifacts.verdict import RIGHT
 from slotwise.plugins.hooks import STAGES
 from slotwise.stages.target.chips import TARGETS
-from slotwise.stages.verify.verdict import RIGHT
 from slotwise.stages.verify.verifier import verify
 from slotwise.workflows.runner.artifact import module_for
 

@@ -6,12 +6,12 @@ import glsl_probes
 import pytest
 from mesa_binaries import compiled_by_mesa, judge, rows
 
+from slotwise.artifacts.verdict import RIGHT, WRONG
 from slotwise.stages.assembly.assemble import assemble
 from slotwise.stages.assembly.decode import decode
 from slotwise.stages.assembly.listing import show
 from slotwise.stages.target.chips import CAYMAN, EVERGREEN, TARGETS
 from slotwise.stages.verify.vectors import Vectors
-from slotwise.stages.verify.verdict import RIGHT, WRONG
 
 
 @pytest.fixture(scope="module")

@@ -8,11 +8,11 @@ from mesa_binaries import binding, compiled_by_mesa, interface_of, vertex_output
 
 from slotwise.artifacts.binary import Binary
 from slotwise.artifacts.key import ShaderKey
+from slotwise.artifacts.verdict import RIGHT
 from slotwise.stages.assembly.decode import decode
 from slotwise.stages.check.legality.checker import check
 from slotwise.stages.parse.tgsi.parser import parse
 from slotwise.stages.target.chips import EVERGREEN, TARGETS
-from slotwise.stages.verify.verdict import RIGHT
 from slotwise.stages.verify.verifier import verify
 
 VERTEX = """[require]

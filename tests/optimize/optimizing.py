@@ -8,12 +8,12 @@ from collections import Counter
 from slotwise.artifacts.key import ShaderKey
 from slotwise.artifacts.ssa.text_parser import parse
 from slotwise.artifacts.ssa.validate import validate
+from slotwise.artifacts.verdict import RIGHT
 from slotwise.plugins.options import Options
 from slotwise.stages.context import Context
 from slotwise.stages.lower.pipeline import lower
 from slotwise.stages.optimize.pipeline import optimize
 from slotwise.stages.target.chips import TARGETS
-from slotwise.stages.verify.verdict import RIGHT
 from slotwise.stages.verify.verifier import verify
 from slotwise.workflows.pipeline import Pipeline
 

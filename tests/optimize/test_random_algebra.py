@@ -5,9 +5,9 @@ import random
 import pytest
 from optimizing import judge, optimized
 
+from slotwise.artifacts.verdict import RIGHT, WRONG
 from slotwise.stages.optimize.timing import Timing
 from slotwise.stages.target.chips import TARGETS
-from slotwise.stages.verify.verdict import RIGHT, WRONG
 
 CONSTANTS = ["0.0", "1.0", "-1.0", "0.5", "2.0", "-2.0", "3.0", "0.3", "-0.7", "4.0", "0.25"]
 

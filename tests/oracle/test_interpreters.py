@@ -4,6 +4,7 @@ import pytest
 
 from slotwise.artifacts.bits import MASK
 from slotwise.artifacts.key import ShaderKey
+from slotwise.artifacts.verdict import RIGHT, WRONG
 from slotwise.stages.context import Context
 from slotwise.stages.interpret.program import interpret_program
 from slotwise.stages.interpret.rounding import Rounding
@@ -15,7 +16,6 @@ from slotwise.stages.verify.interface import Interface
 from slotwise.stages.verify.routes import Route
 from slotwise.stages.verify.trials import compare_shaders
 from slotwise.stages.verify.vectors import Vectors, read_examples
-from slotwise.stages.verify.verdict import RIGHT, WRONG
 from slotwise.stages.world.outcome import UNDEFINED
 from slotwise.workflows.generate.shader import generate
 

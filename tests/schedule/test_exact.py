@@ -13,6 +13,7 @@ from slotwise.artifacts.key import ShaderKey
 from slotwise.artifacts.machine import code, operand
 from slotwise.artifacts.machine.code import Machine, Node
 from slotwise.artifacts.machine.operand import ABS, NONE
+from slotwise.artifacts.verdict import RIGHT
 from slotwise.plugins.options import Options
 from slotwise.stages.context import Context
 from slotwise.stages.parse.tgsi.parser import parse
@@ -26,7 +27,6 @@ from slotwise.stages.schedule.heuristics import greedy, search
 from slotwise.stages.schedule.items import LEADS
 from slotwise.stages.schedule.program import schedule
 from slotwise.stages.target.chips import TARGETS
-from slotwise.stages.verify.verdict import RIGHT
 from slotwise.stages.verify.verifier import verify
 from slotwise.workflows.api import compile_shader
 from slotwise.workflows.generate.shader import generate

@@ -31,9 +31,9 @@ def command(
     A shader with no expected outputs gets seeded inputs, and is compared with the interpreter
     of its source. Nothing is recorded: `run --verify` does that.
     """
+    from slotwise.artifacts.verdict import NOT_COMPARED, RIGHT, WRONG
     from slotwise.workflows.corpus.console import Console, some_of
     from slotwise.workflows.corpus.run import CorpusRun
-    from slotwise.workflows.records import NOT_COMPARED, RIGHT, WRONG
 
     run = CorpusRun(paths, options, jobs, True, vectors=vectors, dask_address=dask_address)
     reasons: dict[str, list[str]] = {}

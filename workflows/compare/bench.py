@@ -8,6 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Final
 
+from slotwise.artifacts.verdict import NOT_COMPARED, WRONG
 from slotwise.workflows.compare.git import Repository
 from slotwise.workflows.compare.tree import Tree, tree_of
 from slotwise.workflows.compare.variant import Variant
@@ -15,7 +16,7 @@ from slotwise.workflows.database.connection import open_database, transaction
 from slotwise.workflows.database.rows import store_verdicts
 from slotwise.workflows.database.runs import COMPLETE, SUBSET, Run, find_measured
 from slotwise.workflows.database.writer import store_run
-from slotwise.workflows.records import NOT_COMPARED, OK, WRONG, Row, RunInfo, read_rows
+from slotwise.workflows.records import OK, Row, RunInfo, read_rows
 from slotwise.workflows.report.measured import Measured, from_database
 from slotwise.workflows.report.wording import plural
 

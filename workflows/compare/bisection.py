@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
+from slotwise.artifacts.verdict import WRONG
 from slotwise.plugins.errors import UsageError
 from slotwise.workflows.compare.bench import Bench
 from slotwise.workflows.compare.tree import DoesNotRunError
 from slotwise.workflows.compare.variant import Variant
-from slotwise.workflows.records import OK, WRONG
+from slotwise.workflows.records import OK
 from slotwise.workflows.report.comparison import Comparison
 from slotwise.workflows.report.comparison_parts import comparison_parts
 from slotwise.workflows.report.document import Notes, as_text

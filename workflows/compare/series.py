@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
+from slotwise.artifacts.verdict import RIGHT, WRONG
 from slotwise.workflows.database.metrics import HEADLINE_METRICS
-from slotwise.workflows.records import OK, RIGHT, WRONG
+from slotwise.workflows.records import OK
 from slotwise.workflows.report.cautions import cautions_about
 from slotwise.workflows.report.csv_form import table_csv
 from slotwise.workflows.report.document import Notes, Table

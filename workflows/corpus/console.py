@@ -5,9 +5,10 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any, Final, Self
 
+from slotwise.artifacts.verdict import NOT_COMPARED, RIGHT, WRONG
 from slotwise.workflows.corpus.discovery import SourceFile
 from slotwise.workflows.corpus.run import CorpusRun
-from slotwise.workflows.records import FAILED, ILLEGAL, NOT_COMPARED, OK, REFUSED, RIGHT, WRONG, Row
+from slotwise.workflows.records import FAILED, ILLEGAL, OK, REFUSED, Row
 from slotwise.workflows.report.wording import plural
 from slotwise.workflows.runner.failure import diagnostic, printable
 from slotwise.workflows.terminal import complain

@@ -9,11 +9,12 @@ from typing import Final
 
 import click
 
+from slotwise.artifacts.verdict import UNVERIFIED
 from slotwise.plugins.errors import UsageError
 from slotwise.workflows.database.metrics import BY_LOG_NAME
 from slotwise.workflows.database.rows import storable
 from slotwise.workflows.database.runs import COMPLETE, IMPORTED, Run
-from slotwise.workflows.records import OK, UNVERIFIED, Row, RunInfo
+from slotwise.workflows.records import OK, Row, RunInfo
 
 SB_CAUTION: Final = (
     "if Mesa's sb back end made this log, it counts ALU groups before sb optimises them"

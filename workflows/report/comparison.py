@@ -8,9 +8,9 @@ from itertools import compress
 from operator import ne
 from typing import NamedTuple
 
+from slotwise.artifacts.verdict import WRONG
 from slotwise.workflows.database.metrics import SIMULATED_METRIC, resolve_metric
 from slotwise.workflows.database.rows import application
-from slotwise.workflows.records import WRONG
 from slotwise.workflows.report import pairing
 from slotwise.workflows.report.cautions import cautions_between
 from slotwise.workflows.report.measured import Column, Measured, Number, Shader, pick, total

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
+from slotwise.artifacts.verdict import NOT_COMPARED, RIGHT, UNVERIFIED, WRONG
 from slotwise.workflows import records
 from slotwise.workflows.report.document import Table
 from slotwise.workflows.report.measured import Measured
@@ -16,13 +17,13 @@ def outcomes(run: Measured) -> dict[str, int]:
     for (status, verdict), count in both.items():
         statuses[status] += count
         verdicts[verdict] += count
-    judged = (records.RIGHT, records.WRONG, records.NOT_COMPARED)
+    judged = (RIGHT, WRONG, NOT_COMPARED)
     return {
         "shaders": len(run.shaders),
         "compiled": statuses[records.OK],
         **{name: statuses[name] for name in (records.REFUSED, records.FAILED, records.ILLEGAL)},
         **{name: verdicts[name] for name in judged},
-        "not simulated": both[records.OK, records.UNVERIFIED],
+        "not simulated": both[records.OK, UNVERIFIED],
     }
 
 

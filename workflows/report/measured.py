@@ -9,6 +9,7 @@ from operator import attrgetter, gt
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from slotwise.artifacts.verdict import WRONG
 from slotwise.plugins.errors import UsageError
 from slotwise.workflows.database.connection import open_database
 from slotwise.workflows.database.damage import NUMBER, damaged, from_json, require
@@ -16,7 +17,7 @@ from slotwise.workflows.database.logs import read_log
 from slotwise.workflows.database.metrics import METRICS, is_better_higher
 from slotwise.workflows.database.runs import Run, find_run
 from slotwise.workflows.database.schema import METRIC_COLUMNS
-from slotwise.workflows.records import OK, WRONG, Row
+from slotwise.workflows.records import OK, Row
 
 Number = int | float
 Column = Sequence[Number | None]

@@ -4,8 +4,9 @@ from collections import Counter
 from operator import attrgetter, eq
 from typing import Final, NamedTuple
 
+from slotwise.artifacts.verdict import WRONG
 from slotwise.workflows.database.runs import COMPLETE
-from slotwise.workflows.records import OK, WRONG
+from slotwise.workflows.records import OK
 from slotwise.workflows.report.measured import Measured, Shader
 
 COUNTED: Final = "counted"

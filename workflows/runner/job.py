@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from slotwise.workflows.records import OK, UNVERIFIED
+from slotwise.artifacts.verdict import UNVERIFIED
+from slotwise.workflows.records import OK
 
 
 class Job(NamedTuple):

@@ -6,8 +6,8 @@ from slotwise.artifacts.binary import Binary
 from slotwise.artifacts.cache.digest import digest
 from slotwise.artifacts.envelope import is_artifact
 from slotwise.artifacts.errors import ShaderError
+from slotwise.artifacts.verdict import NOT_COMPARED, Verdict
 from slotwise.plugins.errors import describe_exception
-from slotwise.stages.verify.verdict import NOT_COMPARED, Verdict
 from slotwise.stages.verify.verifier import verify
 from slotwise.workflows.pipeline import Compiled, Pipeline
 from slotwise.workflows.records import FAILED

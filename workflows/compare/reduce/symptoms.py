@@ -4,6 +4,7 @@ import re
 from contextlib import ExitStack
 from typing import NamedTuple, Self
 
+from slotwise.artifacts.verdict import WRONG
 from slotwise.plugins.options import Options
 from slotwise.workflows.corpus.run import row_of
 from slotwise.workflows.database.metrics import (
@@ -12,7 +13,7 @@ from slotwise.workflows.database.metrics import (
     is_better_higher,
     resolve_metric,
 )
-from slotwise.workflows.records import OK, WRONG, Row
+from slotwise.workflows.records import OK, Row
 from slotwise.workflows.report.wording import number
 from slotwise.workflows.runner.artifact import Artifact
 from slotwise.workflows.runner.job import Job

@@ -2,6 +2,7 @@
 
 from typing import Final, NamedTuple
 
+UNVERIFIED: Final = ""
 RIGHT: Final = "right"
 WRONG: Final = "wrong"
 NOT_COMPARED: Final = "not compared"
