@@ -1,3 +1,3 @@
 """The version, where it can be read without importlib.metadata, which is slow to import."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
