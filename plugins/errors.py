@@ -1,7 +1,9 @@
 """Failures that lie with whoever called slotwise or wrote a plugin, not with a shader."""
 
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 
 import pluggy
 
@@ -22,6 +24,16 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
     if nearest := get_close_matches(name, names, n=1):
         return UsageError(f"no {kind} is called {name!r}; did you mean {nearest[0]!r}?")
     return UsageError(f"no {kind} is called {name!r}; there are: {', '.join(names) or 'none'}")
+
+
+@contextmanager
+def guarded(complaint: str) -> Iterator[None]:
+    """For a plugin's code that runs on behalf of no one shader."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:  # a plugin may raise anything
+        raise UsageError(f"{complaint}: {describe_exception(error)}") from error
 
 
 def describe_exception(error: BaseException) -> str:

@@ -1,11 +1,7 @@
-"""Loading a plugin, be it built in, installed or a file."""
+"""A plugin: its hooks, what it declares, and the sources that it is made of."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from functools import cached_property
-from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -13,8 +9,7 @@ import pluggy
 
 from slotwise.artifacts.cache.fingerprint import outside_closure
 from slotwise.artifacts.cache.sources import Source, own_closure
-from slotwise.plugins import registry
-from slotwise.plugins.errors import UsageError, describe_exception, unknown
+from slotwise.plugins.errors import UsageError, guarded, unknown
 from slotwise.plugins.hooks import HOOKS, ROLES
 from slotwise.plugins.marker import PROJECT
 from slotwise.plugins.options import is_file
@@ -30,7 +25,10 @@ class Plugin:
         self.module = module
         self.distribution = distribution
         self.is_built_in = not (distribution or is_file(origin))
-        self.defaults: dict[str, Any] = dict(getattr(module, "SETTINGS", {}))
+        with guarded(f"{self}: SETTINGS is not a dictionary"):
+            self.defaults: dict[str, Any] = {**getattr(module, "SETTINGS", {})}
+        self.suffixes = [suffix.lower() for suffix in self._names("SUFFIXES")]
+        self.higher_is_better = self._names("HIGHER_IS_BETTER")
         self.hook = self._register()
         self._check()
 
@@ -57,11 +55,11 @@ class Plugin:
     def versions(self) -> dict[str, str]:
         if not self.implements("versions"):
             return {}
-        with _guarded(f"{self} cannot tell its versions"):
-            return dict(self.hook.versions() or {})
+        with guarded(f"{self} cannot tell its versions"):
+            return {str(name): str(text) for name, text in (self.hook.versions() or {}).items()}
 
     def recognizes(self, text: str, source: bytes) -> bool:
-        with _guarded(f"{self} failed to look at a file"):
+        with guarded(f"{self} failed to look at a file"):
             return self.implements("recognize") and bool(
                 self.hook.recognize(text=text, source=source)
             )
@@ -78,6 +76,14 @@ class Plugin:
             if type(default) not in (bool, int, float, str):
                 raise UsageError(f"{self}: setting {name} is not a bool, int, float or str")
 
+    def _names(self, attribute: str) -> list[str]:
+        """Those that an attribute of the module lists."""
+        names = getattr(self.module, attribute, ())
+        if isinstance(names, str):
+            return [names]
+        with guarded(f"{self}: {attribute} is not a list of names"):
+            return [str(name) for name in names]
+
     def _register(self) -> pluggy.HookRelay:
         manager = pluggy.PluginManager(PROJECT)
         manager.register(self.module)
@@ -92,53 +98,3 @@ class Plugin:
         except pluggy.PluginValidationError as error:
             raise UsageError(f"{self}: {error}") from None
         return manager.hook
-
-
-def load(role: str, origin: str) -> Plugin:
-    loading = _guarded(f"{role} plugin {os.path.basename(origin)} cannot be loaded")
-    if is_file(origin):
-        if not os.path.isfile(origin):
-            raise UsageError(f"there is no plugin file {origin}")
-        with loading:
-            module = _run_file(origin)
-        return Plugin(role, origin, module)
-    built_in = registry.built_in(role)
-    if origin in built_in:
-        with loading:
-            module = import_module(built_in[origin])
-        return Plugin(role, origin, module)
-    installed = registry.installed(role)
-    if origin not in installed:
-        raise unknown(f"{role} plugin", origin, [*built_in, *installed])
-    point = installed[origin]
-    with loading:
-        module = import_module(point.module)
-    return Plugin(role, origin, module, point.dist.name if point.dist else point.module)
-
-
-@contextmanager
-def _guarded(complaint: str) -> Iterator[None]:
-    """For a plugin's code that runs on behalf of no one shader."""
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    except (Exception, SystemExit) as error:  # a plugin may raise anything
-        raise UsageError(f"{complaint}: {describe_exception(error)}") from error
-
-
-def _run_file(path: str) -> ModuleType:
-    """Run the file as it is now: Python's bytecode cache can miss a quick edit."""
-    stem = os.path.basename(path).removesuffix(".py")
-    module = ModuleType("slotwise_plugin_" + stem.replace(".", "_"))
-    module.__file__ = path
-    with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec", dont_inherit=True)
-    sys.modules[module.__name__] = module  # dataclasses look their module up
-    if (folder := os.path.dirname(path)) not in sys.path:
-        sys.path.append(folder)  # for the modules beside it
-    writing, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        exec(code, vars(module))
-    finally:
-        sys.dont_write_bytecode = writing
-    return module

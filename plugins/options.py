@@ -11,6 +11,7 @@ from slotwise.stages.target.chips import CHIPS, GENERATIONS, TARGETS
 
 DEFAULT_TARGET: Final = "evergreen"
 DEFAULT_TIMEOUT: Final = 10.0
+_LONGEST_TIMEOUT: Final = 1_000_000
 _TRUTH: Final = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
 
 T = TypeVar("T", bound=bool | int | float | str)
@@ -41,6 +42,8 @@ class Options(NamedTuple):
     ) -> "Options":
         """From the command line's spelling. Of two values for one name, the later holds."""
         target, chip = _target_and_chip(target, chip)
+        if not (isinstance(timeout, int | float) and 0 < timeout <= _LONGEST_TIMEOUT):
+            raise UsageError(f"the timeout must be above 0 and at most {_LONGEST_TIMEOUT} seconds")
         chosen = [_choice(text) for text in use]
         return cls(
             target,

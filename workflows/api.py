@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack
 
-from slotwise.plugins.errors import UsageError
+from slotwise.artifacts.cache.sources import edited_source
+from slotwise.plugins.errors import UsageError, unknown
 from slotwise.plugins.options import DEFAULT_TIMEOUT, Options
 from slotwise.stages.context import Setting
 from slotwise.workflows.config import DEFAULT_DB
@@ -58,8 +59,15 @@ class CompiledShader:
         self.binding: dict[str, Any] = artifact.value.binding
         self.metrics: dict[str, int | float] = artifact.value.metrics
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (_restored, (self._artifact.to_bytes(),))  # compiled classes do not pickle
+
     def disassembly(self) -> str:
         return self._artifact.show()
+
+
+def _restored(data: bytes) -> CompiledShader:
+    return CompiledShader(Artifact.from_bytes(data))
 
 
 class CorpusResult(NamedTuple):
@@ -73,7 +81,10 @@ class CorpusResult(NamedTuple):
         return [row for row in self.rows if not row.is_sound]
 
     def total(self, metric: str) -> int | float:
-        return sum(row.metrics[metric] for row in self.rows if row.is_sound)
+        counts = [row.metrics for row in self.rows if row.is_sound]
+        if counts and not any(metric in each for each in counts):
+            raise unknown("metric", metric, counts[0])
+        return sum(each.get(metric, 0) for each in counts)
 
 
 def compile_shader(
@@ -100,6 +111,8 @@ def run_corpus(
     **choices: Unpack[Choices],
 ) -> CorpusResult:
     """With no paths, the starter corpus. The run is recorded only if there is a `db`."""
+    if edited := edited_source():
+        raise UsageError(f"{edited} was edited after slotwise was imported: start Python again")
     expected = None if vectors is None else os.fspath(vectors)
     run = CorpusRun(paths, _options(choices), jobs, verify, None, expected, dask_address)
     rows: list[Row] = []
@@ -111,21 +124,24 @@ def run_corpus(
 
 
 def compare_runs(
-    before: CorpusResult | str, after: CorpusResult | str, db: AnyPath = DEFAULT_DB
+    before: CorpusResult | AnyPath, after: CorpusResult | AnyPath, db: AnyPath = DEFAULT_DB
 ) -> Comparison:
     """A string is the name of a run in `db`, or the path of a shader-db log."""
     return Comparison(_measured(before, "before", db), _measured(after, "after", db))
 
 
-def _measured(run: CorpusResult | str, label: str, db: AnyPath) -> Measured:
-    if isinstance(run, str):
-        return load(Path(db), run)
+def _measured(run: CorpusResult | AnyPath, label: str, db: AnyPath) -> Measured:
+    if not isinstance(run, CorpusResult):
+        return load(Path(db), os.fspath(run))
     return from_rows(Run(run.info, run.name or label, status=COMPLETE), run.rows)
 
 
 def _options(choices: Choices) -> Options:
     if strange := sorted(choices.keys() - Choices.__annotations__.keys()):
         raise TypeError(f"unexpected keyword argument {strange[0]!r}")
+    for name in ("key", "use", "settings"):
+        if not isinstance(choices.get(name, {}), Mapping):
+            raise UsageError(f"{name} must be a dictionary")
     use = [
         f"{role}={os.fspath(origin)}"
         for role, origins in choices.get("use", {}).items()

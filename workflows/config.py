@@ -4,7 +4,8 @@ import os
 from typing import Any, Final, NamedTuple
 
 from slotwise.plugins.errors import UsageError, unknown
-from slotwise.plugins.options import DEFAULT_TIMEOUT, is_file
+from slotwise.plugins.options import DEFAULT_TIMEOUT, Options, is_file
+from slotwise.plugins.registry import DEFAULTS
 
 DEFAULT_DB: Final = "slotwise.db"
 _TYPES: Final[dict[str, tuple[type, ...]]] = {
@@ -35,7 +36,9 @@ class Config(NamedTuple):
 
     def settings_with(self, use: tuple[str, ...]) -> tuple[str, ...]:
         """The settings, less those of stages for which `use` picks another plugin."""
-        replaced = [choice.partition("=")[0] for choice in use if choice not in self.use]
+        usual = DEFAULTS | Options.parse(use=self.use).use
+        chosen = Options.parse(use=use).use
+        replaced = [stage for stage, origin in chosen.items() if origin != usual.get(stage)]
         return tuple(text for text in self.set if text.partition(".")[0] not in replaced)
 
 
@@ -46,36 +49,44 @@ def configured() -> Config:
         if os.path.isfile(path):
             with open(path, "rb") as file:
                 data = file.read()
-            if b"tool.slotwise" in data:  # most have none, and the TOML parser is slow to import
-                return _read(path, data)
+            # Most have no such table, and the TOML parser is slow to import.
+            if (b"tool.slotwise" in data or b"[tool]" in data) and (config := _read(path, data)):
+                return config
         folder, previous = os.path.dirname(folder), folder
     return Config()
 
 
-def _read(file: str, data: bytes) -> Config:
+def _read(file: str, data: bytes) -> Config | None:
     import tomllib
 
     try:
         text = data.decode("utf-8-sig")
-        table: dict[str, Any] = tomllib.loads(text).get("tool", {}).get("slotwise", {})
+        table = tomllib.loads(text).get("tool", {}).get("slotwise")
     except ValueError as error:
         raise UsageError(f"{file}: {error}") from None
+    if table is None:
+        return None
+    if not isinstance(table, dict):
+        raise UsageError(f"{file}: tool.slotwise must be one table")
     for name, value in table.items():
         if name not in _TYPES:
             raise UsageError(f"{file}: {unknown('setting', name, _TYPES)}")
         if type(value) not in _TYPES[name] or (name in ("timeout", "jobs") and not value > 0):
             raise UsageError(f"{file}: {value!r} is not a valid {name}")
-    folder = os.path.dirname(file)
     if "db" in table:
-        table["db"] = os.path.join(folder, table["db"])
+        table["db"] = _beside(file, table["db"])
     table["use"] = tuple(
-        f"{role}={os.path.join(folder, origin) if is_file(origin) else origin}"
+        f"{role}={_beside(file, origin) if is_file(origin) else origin}"
         for role, origins in table.get("use", {}).items()
         for origin in map(str, origins if isinstance(origins, list) else [origins])
     )
     table["key"] = _assignments(table.get("key", {}))
     table["set"] = _assignments(table.get("set", {}))
     return Config(**table)
+
+
+def _beside(file: str, path: str) -> str:
+    return os.path.join(os.path.dirname(file), os.path.expanduser(path))
 
 
 def _assignments(table: dict[str, Any], prefix: str = "") -> tuple[str, ...]:

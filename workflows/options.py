@@ -58,7 +58,7 @@ _COMPILER_OPTIONS: Final = (
     click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
     click.option(
         "--timeout",
-        type=click.FloatRange(0, 1e6, min_open=True),
+        type=click.FloatRange(0, min_open=True),
         metavar="SECONDS",
         help=f"Time for a plugin on a small shader.  [default: {DEFAULT_TIMEOUT:g}]",
     ),

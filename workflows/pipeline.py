@@ -11,7 +11,7 @@ from slotwise.artifacts.envelope import is_artifact, is_edited
 from slotwise.artifacts.errors import ShaderError
 from slotwise.plugins.hooks import STAGES
 from slotwise.plugins.manager import Plugin
-from slotwise.plugins.options import Options
+from slotwise.plugins.options import Options, convert
 from slotwise.plugins.registry import USUAL_FRONT_END
 from slotwise.workflows.records import REFUSED
 from slotwise.workflows.runner.artifact import Artifact
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 ORDER: Final = tuple(STAGES)
 # The artifacts worth storing: small ones that follow costly work. The rest are quicker to remake.
 _STORED: Final = ("optimize", "select", "encode")
+_CACHE_LIMIT: Final = "SLOTWISE_CACHE_MB"
 
 
 class Compiled(NamedTuple):
@@ -72,11 +73,7 @@ class Pipeline:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.tools = Toolchain(options)
-        self.cache: Cache | None = None
-        if options.cache and not options.validate:
-            from slotwise.artifacts.cache.store import user_cache
-
-            self.cache = user_cache()
+        self.cache = _user_cache() if options.cache and not options.validate else None
         self.on_start: Callable[[Turn, Plugin | str], None] | None = None
         self._segments: dict[tuple[Plugin, str], list[tuple[list[str], str]]] = {}
 
@@ -201,6 +198,14 @@ class Pipeline:
                 raise
             # No validator knows all that the later stages take for granted.
             raise CompileError(REFUSED, f"this artifact is unusable as edited: {error}") from error
+
+
+def _user_cache() -> "Cache":
+    from slotwise.artifacts.cache.store import Cache  # SQLite is slow to import
+
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    megabytes = convert(_CACHE_LIMIT, os.environ.get(_CACHE_LIMIT) or "1024", 0)
+    return Cache(os.path.join(base, "slotwise"), megabytes << 20)
 
 
 def _is_worth_caching(file: OpenFile, until: str) -> bool:

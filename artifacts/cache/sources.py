@@ -37,6 +37,9 @@ class Source(NamedTuple):
         return self.path.endswith("/__init__.py")
 
 
+_READ: Final[dict[str, Source]] = {}
+
+
 def locate(root: str, name: str) -> str | None:
     """The file of module `name`, below a folder that could stand in `sys.path`."""
     base = f"{root}/{name.replace('.', '/')}"
@@ -46,9 +49,13 @@ def locate(root: str, name: str) -> str | None:
     return None
 
 
-def read_source(path: str, name: str) -> Source:
+def _contents(path: str) -> bytes:
     with open(path, "rb", buffering=0) as file:
-        data = file.read()
+        return file.read()
+
+
+def read_source(path: str, name: str) -> Source:
+    data = _contents(path)
     package = name if path.endswith("/__init__.py") else name.rpartition(".")[0]
     statements = _statements(data.decode(errors="replace"), package)
     return Source(path, digest(data), [*statements, (name.rpartition(".")[0], "")])
@@ -83,7 +90,15 @@ def own_source(name: str) -> Source | None:
     if not name.startswith(PREFIX):
         return None
     path = locate(ROOT, name.removeprefix(PREFIX))
-    return read_source(path, name) if path else None
+    return _READ.setdefault(name, read_source(path, name)) if path else None
+
+
+def edited_source() -> str | None:
+    """A file of slotwise's that is no longer as `own_source` has it."""
+    for source in list(_READ.values()):
+        if not os.path.isfile(source.path) or digest(_contents(source.path)) != source.digest:
+            return source.path
+    return None
 
 
 @cache

@@ -13,7 +13,7 @@ from zlib import crc32
 
 import msgpack
 
-DEFAULT_LIMIT: Final = 1 << 30
+_PATIENCE: Final = 1.0  # seconds to wait for another writer
 _CHECKSUM_BYTES: Final = 4
 _FAULTS: Final = (OSError, sqlite3.Error, UnicodeError)  # the last, from quoting a garbled schema
 _DAMAGE: Final = (
@@ -38,7 +38,8 @@ _DROP_OLDEST_EIGHTH: Final = """
 
 
 class Cache:
-    def __init__(self, folder: str, limit: int = DEFAULT_LIMIT) -> None:
+    def __init__(self, folder: str, limit: int) -> None:
+        """`limit` is in bytes. Past it, the oldest entries go."""
         self._file = os.path.join(folder, "cache.db")
         self._limit = limit
         self._connection: sqlite3.Connection | None = None
@@ -85,7 +86,9 @@ class Cache:
     def _database(self) -> sqlite3.Connection:
         if self._connection is None:
             os.makedirs(os.path.dirname(self._file), exist_ok=True)
-            self._connection = sqlite3.connect(self._file, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                self._file, timeout=_PATIENCE, check_same_thread=False
+            )
             self._connection.executescript(_SETUP)
         return self._connection
 
@@ -100,13 +103,6 @@ class Cache:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
-
-
-def user_cache() -> Cache:
-    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    megabytes = os.environ.get("SLOTWISE_CACHE_MB", "")
-    limit = int(megabytes) << 20 if megabytes.isdecimal() else DEFAULT_LIMIT
-    return Cache(os.path.join(base, "slotwise"), limit)
 
 
 def _checksum(key: str, payload: bytes) -> bytes:

@@ -1,17 +1,30 @@
-"""The import hook that prefers a compiled module, if one was made from today's sources."""
+"""The import hook that runs today's sources: compiled if they are, and never from stale code."""
 
 import os
 import sys
+import time
 from collections.abc import Sequence
-from importlib.machinery import ExtensionFileLoader, ModuleSpec
-from types import ModuleType
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
+from types import CodeType, ModuleType
 from typing import Final
 
-from slotwise.artifacts.cache.sources import ROOT
+from slotwise.artifacts.cache.sources import PREFIX, ROOT, locate
 from slotwise.artifacts.native.libraries import COMPILED, file_name, folder_of, reach, stored
 
 SWITCH: Final = "SLOTWISE_NATIVE"  # 0 turns compiled modules off
 _LIBRARY_SUFFIX: Final = "__mypyc"
+_RECENT_SECONDS: Final = 2
+
+
+class _SourceLoader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def source_spec(name: str, path: str) -> ModuleSpec | None:
+    """Without bytecode, which misses an edit that keeps the size and falls in the same second."""
+    return spec_from_file_location(name, path, loader=_SourceLoader(name, path))
 
 
 class Finder:
@@ -30,8 +43,10 @@ class Finder:
             package: str | None = name.removesuffix(_LIBRARY_SUFFIX).replace("__", ".")
         else:
             package = folder_of(name) if name.startswith(COMPILED) else None
-        if not package or not (library := self.library(package)):
-            return None
+        if not (package and self._files and (library := self.library(package))):
+            file = locate(ROOT, name.removeprefix(PREFIX)) if name.startswith(PREFIX) else None
+            is_recent = file and time.time() - os.path.getmtime(file) < _RECENT_SECONDS
+            return source_spec(name, file) if file and is_recent else None
         spec = ModuleSpec(name, ExtensionFileLoader(name, library), origin=library)
         spec.has_location = True
         return spec
@@ -42,5 +57,4 @@ def is_enabled() -> bool:
 
 
 def install() -> None:
-    if is_enabled() and (files := stored(ROOT)):
-        sys.meta_path.insert(0, Finder(files))
+    sys.meta_path.insert(0, Finder(stored(ROOT) if is_enabled() else {}))

@@ -14,8 +14,12 @@ KEY = digest("key")
 FILE = Path("cache/cache.db")
 
 
+def opened(limit=1 << 30):
+    return Cache("cache", limit)
+
+
 def store(key, value, *limit):
-    cache = Cache("cache", *limit)
+    cache = opened(*limit)
     cache.put(key, value)
     cache.save()
 
@@ -26,12 +30,12 @@ def tamper(statement):
 
 
 def test_a_value_comes_back_at_once_and_to_others_when_saved():
-    cache = Cache("cache")
+    cache = opened()
     assert cache.get(KEY) is None
     cache.put(KEY, [b"\0", "text", 1.5])
     assert cache.get(KEY) == [b"\0", "text", 1.5]
     cache.save()
-    assert Cache("cache").get(KEY) == [b"\0", "text", 1.5]
+    assert opened().get(KEY) == [b"\0", "text", 1.5]
 
 
 def test_parts_of_a_key_do_not_run_together():
@@ -54,15 +58,15 @@ def test_parts_of_a_key_do_not_run_together():
 def test_damage_is_a_miss(damage):
     store(KEY, "x" * 100)
     damage()
-    assert Cache("cache").get(KEY) is None
+    assert opened().get(KEY) is None
     store(KEY, "mended")
-    assert Cache("cache").get(KEY) == "mended"
+    assert opened().get(KEY) == "mended"
 
 
 def test_an_entry_under_another_key_is_a_miss():
     store(digest("other"), "value")
     tamper(f"UPDATE entries SET key = '{KEY}'")
-    assert Cache("cache").get(KEY) is None
+    assert opened().get(KEY) is None
 
 
 def test_the_oldest_entries_go_at_the_limit():
@@ -70,14 +74,14 @@ def test_the_oldest_entries_go_at_the_limit():
     for number in range(200):
         store(digest(str(number)), bytes(4000), limit)
         assert sum(file.stat().st_size for file in FILE.parent.iterdir()) <= limit
-    kept = [number for number in range(200) if Cache("cache").get(digest(str(number)))]
+    kept = [number for number in range(200) if opened().get(digest(str(number)))]
     assert 30 < len(kept) < 50
     assert kept == list(range(200 - len(kept), 200))
 
 
 def test_parallel_writers_lose_nothing():
     def churn(writer):
-        cache = Cache("cache")
+        cache = opened()
         for number in range(50):
             cache.put(digest(f"{writer} {number}"), bytes([writer]) * 20_000)
             cache.save()
@@ -85,7 +89,7 @@ def test_parallel_writers_lose_nothing():
     store(KEY, 1)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(churn, range(4)))
-    cache = Cache("cache")
+    cache = opened()
     for writer, number in product(range(4), range(50)):
         assert cache.get(digest(f"{writer} {number}")) == bytes([writer]) * 20_000
 
@@ -93,7 +97,7 @@ def test_parallel_writers_lose_nothing():
 def test_a_cache_that_cannot_be_written_only_misses():
     Path("cache").write_text("a file is in the way")
     store(KEY, 1)
-    assert Cache("cache").get(KEY) is None
+    assert opened().get(KEY) is None
 
 
 def test_a_file_is_written_whole_or_not_at_all():

@@ -39,6 +39,7 @@ def test_a_long_line_is_cut_round_the_caret_and_cannot_drive_the_terminal():
         ("compile a.tgsi --set select.time_limit=soon", "must be a number"),
         ("compile a.tgsi --key alpha_to_1=1", "did you mean 'alpha_to_one'"),
         ("compile a.tgsi --key color_buffers=-1", "out of range"),
+        ("compile a.tgsi --timeout nan", "timeout must be above 0"),
         ("compile a.tgsi --shader 1", "the last shader"),
         ("compile none.tgsi", "does not exist"),
         ("verify a.tgsi --vectors a.tgsi", "names no shader"),
@@ -60,6 +61,12 @@ def test_a_file_of_several_shaders():
     parts = [slotwise("compile", "both.log", *QUICK, "--shader", n).stdout for n in (0, 1)]
     assert slotwise("compile", "both.log", *QUICK).stdout == "".join(parts)
     assert "--shader" in slotwise("compile", "both.log", *QUICK, "-o", "out", status=2).stderr
+
+
+def test_a_misspelt_header_does_not_hide_its_shader():
+    text = FRAGMENT + VERTEX.replace("VERT", "VRET") + FRAGMENT
+    rows = rows_of(write("three.log", text), *QUICK, status=1)
+    assert [(row.status, row.line) for row in rows] == [("ok", 0), ("refused", 10), ("ok", 0)]
 
 
 def test_a_file_past_the_size_limit_is_refused():

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -94,7 +95,9 @@ def test_several_paths_keep_their_shaders_apart():
     rows = rows_of("one", "two", "one/x.tgsi", *QUICK, "--out", "out")
     assert [row.path for row in rows] == ["one/x.tgsi", "two/x.tgsi"]
     assert written() == ["x.fs.0.bin", "x.vs.0.bin"]
-    only = write("only", "two/x.tgsi\n")
+    only = write("only", "\ufefftwo/x.tgsi\r\n\r\nthree/x.tgsi\r\n")
+    result = slotwise("run", "one", "two", *QUICK, "--only-from", only)
+    assert "listed but not in the corpus: three/x.tgsi\n" in result.stderr
     assert [row.stage for row in rows_of("one", "two", *QUICK, "--only-from", only)] == ["VS"]
 
 
@@ -106,7 +109,15 @@ def test_an_input_is_never_written_over():
     write("a.bin", VERTEX)
     assert "is an input" in slotwise("run", "a.bin", *QUICK, "--out", ".", status=2).stderr
     assert "is an input" in slotwise("compile", "a.bin", "-o", "./a.bin", status=2).stderr
+    with open("a.bin") as file:
+        assert subprocess.call(command_line("compile", "-", "-o", "a.bin"), stdin=file) == 2
     assert Path("a.bin").read_text() == VERTEX
+
+
+def test_a_failure_leaves_a_stranger_s_json_alone():
+    notes = write("out/notes.json", "mine")
+    slotwise("run", write("notes.tgsi", MISSPELT), *QUICK, "--out", "out", status=1)
+    assert notes.read_text() == "mine"
 
 
 def test_a_geometry_shader_comes_with_its_copy_shader():
@@ -193,7 +204,8 @@ def test_an_interrupted_run_is_partial_and_the_next_does_only_the_rest():
     metric = plugin("slow.py", body)
     words = ("run", "corpus", *QUICK, "--use", f"metric={metric}", "--no-cache", "--jobs", 1)
     calls = write("calls", "")
-    with subprocess.Popen(command_line(*words), stderr=subprocess.DEVNULL) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command_line(*words), preexec_fn=heed) as process:  # noqa: PLW1509
         while calls.stat().st_size < 20 and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)

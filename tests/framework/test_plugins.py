@@ -1,5 +1,6 @@
 """Outside plugins: what they can do, and what happens when they go wrong."""
 
+import pickle
 from pathlib import Path
 
 import pytest
@@ -7,9 +8,9 @@ from driving import DIRECT, FRAGMENT, VERTEX, plugin, rows_of, scheduler, slotwi
 
 from slotwise.plugins import registry
 from slotwise.plugins.hooks import ROLES
-from slotwise.plugins.manager import load
+from slotwise.plugins.loading import load
 from slotwise.plugins.options import Options
-from slotwise.workflows.api import compile_shader
+from slotwise.workflows.api import UsageError, compile_shader
 from slotwise.workflows.pipeline import Pipeline
 
 
@@ -206,3 +207,42 @@ def test_the_api_keeps_a_worker_until_the_plugin_is_edited():
     edited = worker_of("{'pid': os.getpid(), 'new': 1}").metrics
     assert first["pid"] == second["pid"] != edited["pid"]
     assert edited["new"] == 1
+
+
+@pytest.mark.parametrize("line", ["SETTINGS = 5", "SETTINGS = ['ab']", "HIGHER_IS_BETTER = 5"])
+def test_a_malformed_declaration_is_bad_usage(line):
+    file = plugin("mine.py", f"{line}\n@hookimpl\ndef measure(): return {{}}")
+    words = ("run", write("a.tgsi", VERTEX), "--use", f"metric={file}")
+    assert f"mine.py: {line.split()[0]} is not" in slotwise(*words, status=2).stderr
+
+
+def test_a_plugin_that_hangs_on_import_is_stopped():
+    file = plugin("mine.py", "while True: pass").resolve()
+    with pytest.raises(UsageError, match=r"mine\.py cannot be loaded.*did not finish"):
+        load("metric", str(file), 0.05)
+
+
+def test_a_plugin_that_cancels_the_alarm_is_still_stopped():
+    file = scheduler("mine.py", "signal.alarm(0); sum(iter(int, 1))")
+    words = (write("a.tgsi", VERTEX), *DIRECT, "--use", f"schedule={file}", "--timeout", 0.05)
+    assert "mine.py did not finish" in rows_of(*words, status=1)[0].error
+
+
+def test_a_metric_may_be_numpy_s_and_a_binding_must_be_json():
+    file = plugin("mine.py", "import numpy\n@hookimpl\ndef measure(): return {'n': numpy.int64(3)}")
+    assert compiled_with(f"metric={file}").result().value.metrics["n"] == 3
+    body = """
+        from slotwise.stages.encode import encoder
+
+        @hookimpl
+        def encode(bundles, context):
+            binary = encoder.encode(bundles, context)
+            binary.binding["mine"] = b""
+            return binary
+    """
+    assert "binding is not JSON" in compiled_with(f"encode={plugin('own.py', body)}").error.cause
+
+
+def test_a_compiled_shader_survives_pickling():
+    shader = compile_shader(VERTEX, use={"select": "direct"})
+    assert pickle.loads(pickle.dumps(shader)).disassembly() == shader.disassembly()

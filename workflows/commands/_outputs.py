@@ -6,7 +6,7 @@ from typing import Final
 
 from slotwise.plugins.errors import UsageError
 from slotwise.plugins.options import Options, is_file
-from slotwise.workflows.corpus.discovery import read_source
+from slotwise.workflows.corpus.discovery import STDIN, read_source
 
 _SQLITE_HEADER: Final = b"SQLite format 3\0"
 
@@ -22,7 +22,8 @@ def spare(
     if content.startswith(_SQLITE_HEADER):
         raise UsageError(f"{output} is a database, and will not be written over")
     plugins = [origin for _, origin in (*options.use.items(), *options.added)] if options else []
-    for each in filter(os.path.exists, (*inputs, *filter(is_file, plugins))):
+    files = ["/dev/stdin" if each == STDIN else each for each in inputs]
+    for each in filter(os.path.exists, (*files, *filter(is_file, plugins))):
         is_inside = path.startswith(os.path.join(os.path.realpath(each), ""))
         if os.path.samefile(path, each) or (is_inside and _is_shader(path, content, options)):
             raise UsageError(f"{output} is an input, and will not be written over")

@@ -13,7 +13,7 @@ from slotwise.workflows.options import compiler_options
 @compiler_options
 def command(options: Options) -> None:
     """List the plugins and their settings. A * marks those in use."""
-    from slotwise.plugins.manager import load
+    from slotwise.plugins.loading import load
 
     chosen = [*(registry.DEFAULTS | options.use).items(), *options.added]
     for role in ROLES:

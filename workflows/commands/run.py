@@ -1,10 +1,9 @@
 """`slotwise run`."""
 
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
@@ -23,7 +22,11 @@ if TYPE_CHECKING:
 @click.option("--name", metavar="RUN", help="The run's name in the database.")
 @click.option("--out", type=click.Path(file_okay=False), help="Write binaries and bindings here.")
 @click.option("--verify", is_flag=True, help="Also simulate each binary against its source.")
-@click.option("--only-from", type=click.File("rb"), help="Only the shaders that this file lists.")
+@click.option(
+    "--only-from",
+    type=click.File(encoding="utf-8-sig", errors="backslashreplace"),
+    help="Only the shaders that this file lists.",
+)
 @click.option(
     "--rows",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -41,7 +44,7 @@ def command(
     name: str | None,
     out: str | None,
     verify: bool,
-    only_from: BinaryIO | None,
+    only_from: TextIO | None,
     rows: Path | None,
     info: bool,
     options: Options,
@@ -64,7 +67,7 @@ def command(
     from slotwise.workflows.runner.failure import printable
 
     spare(rows, paths, options)
-    only = set(map(os.fsdecode, only_from.read().splitlines())) if only_from else None
+    only = set(only_from.read().splitlines()) - {""} if only_from else None
     run = CorpusRun(paths, options, jobs, verify, only, dask_address=dask_address)
     if info:
         click.echo(run.info.fingerprint)

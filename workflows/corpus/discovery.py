@@ -63,6 +63,8 @@ class Corpus:
                     self._add(file, file.removeprefix(os.path.join(root, "")), is_named=False)
             else:
                 self._add(root, "stdin" if root == STDIN else os.path.basename(root), is_named=True)
+        absent = sorted((only or set()) - self._seen)
+        self.passed_over += [(path, "listed but not in the corpus") for path in absent]
 
     def _walk(self, root: str) -> Iterator[str]:
         # Links come last, so that a folder that is reached both ways keeps its own name.

@@ -45,15 +45,18 @@ class OutputFolder:
         return name
 
     def _write(self, name: str, row: Row) -> None:
-        for suffix, data in zip(_SUFFIXES, (row.code, row.binding.encode() + b"\n"), strict=True):
-            path = os.path.join(self._folder, name + suffix)
-            if self._inputs and os.path.realpath(path) in self._inputs:
+        paths = [os.path.join(self._folder, name + suffix) for suffix in _SUFFIXES]
+        for path in paths if self._inputs else ():
+            if os.path.realpath(path) in self._inputs:
                 raise UsageError(f"{path} is an input, and will not be written over")
-            if row.is_sound:
-                write_whole(path, data)
-            else:
-                with suppress(FileNotFoundError):  # an earlier run's would pass for this one's
-                    os.unlink(path)
+        binary, binding = paths
+        if row.is_sound:
+            write_whole(binary, row.code)
+            write_whole(binding, row.binding.encode() + b"\n")
+            return
+        with suppress(FileNotFoundError):  # an earlier run's pair would pass for this one's
+            os.unlink(binary)
+            os.unlink(binding)
 
 
 def _stem(file: SourceFile) -> str:

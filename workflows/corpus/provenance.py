@@ -31,7 +31,7 @@ def describe_run(
     for plugin in everything:
         versions |= plugin.versions
         settings |= {f"{plugin.role}.{n}": value for n, value in tools.settings(plugin).items()}
-        better += getattr(plugin.module, "HIGHER_IS_BETTER", ())
+        better += plugin.higher_is_better
     return RunInfo(
         corpus=corpus,
         target=options.target,

@@ -99,8 +99,9 @@ class CorpusRun:
             done = run_locally(self.options, batches, 1 if len(groups) == 1 else self._jobs)
         for number, results in done:
             for file, answers in zip(groups[number], results, strict=True):
+                self._check_code(file, answers)
                 rows = [row_of(answer) for answer in answers]
-                self._remember(file, answers, rows)
+                self._remember(file, rows)
                 yield file, _named(file, rows)
             self._pipeline.save()
 
@@ -114,14 +115,19 @@ class CorpusRun:
             jobs.append(Job(source, file.suffix, "encode", True, self.verify, vectors))
         return jobs
 
-    def _remember(self, file: SourceFile, answers: list[Answer], rows: list[Row]) -> None:
+    def _check_code(self, file: SourceFile, answers: list[Answer]) -> None:
+        """Or rows would be stored, and used again, in the name of code that did not make them."""
+        code = self._pipeline.tools.whole_fingerprint(file.front_end)
+        if all(answer.fingerprint in ("", code) for answer in answers):
+            return
+        if self._dask_address:
+            raise UsageError("the cluster has other versions of slotwise, plugins or libraries")
+        raise UsageError("slotwise, a plugin or its versions changed during the run: run it again")
+
+    def _remember(self, file: SourceFile, rows: list[Row]) -> None:
         """Failures are not kept: a time-out or a missing program need not happen again."""
         cache = self._pipeline.cache
-        code = self._pipeline.tools.whole_fingerprint(file.front_end)
-        if any(answer.fingerprint not in ("", code) for answer in answers):
-            if self._dask_address:
-                raise UsageError("the cluster has other versions of slotwise, plugins or libraries")
-        elif cache and all(answer.status == OK for answer in answers):
+        if cache and all(row.status == OK for row in rows):
             cache.put(self._key(file), [row._replace(times={}) for row in rows])
 
     def _key(self, file: SourceFile) -> str:

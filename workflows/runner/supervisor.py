@@ -51,7 +51,7 @@ class _Worker:
         notes.feed(os.pread(self._notes.fileno(), 4096, 0))
         place = Whereabouts(*next(notes, ()))
         status = self.close()
-        if status == -signal.SIGALRM:
+        if -status in (signal.SIGALRM, signal.SIGVTALRM):
             fate = f"did not finish in {place.seconds:.3g} s (--timeout allows more)"
         elif status < 0:
             fate = f"killed its process with {signal.Signals(-status).name}"

@@ -1,17 +1,19 @@
 """The plugins that some options choose, their settings, and the fingerprints of their code."""
 
+import sys
 from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Final
 
 from slotwise.artifacts.cache.digest import digest
 from slotwise.artifacts.cache.fingerprint import fingerprint
-from slotwise.artifacts.cache.sources import own_closure
+from slotwise.artifacts.cache.sources import Source, own_closure
 from slotwise.plugins import registry
 from slotwise.plugins.errors import UsageError, unknown
 from slotwise.plugins.hooks import ROLES, STAGES
-from slotwise.plugins.manager import Plugin, load
-from slotwise.plugins.options import Options, convert
+from slotwise.plugins.loading import load
+from slotwise.plugins.manager import Plugin
+from slotwise.plugins.options import DEFAULT_TIMEOUT, Options, convert
 from slotwise.stages.context import Setting
 from slotwise.workflows.runner.artifact import module_for
 from slotwise.workflows.runner.failure import decode
@@ -42,14 +44,16 @@ class Toolchain:
         self._plugins: dict[str, Plugin] = {}
         self._fingerprints: dict[Plugin, str] = {}
         self._wholes: dict[Plugin, str] = {}
+        seconds = max(options.timeout, DEFAULT_TIMEOUT)
         for stage, origin in options.use.items():
-            self._plugins[stage] = load(stage, origin)
-        self.added = [load(role, origin) for role, origin in options.added]
+            self._plugins[stage] = load(stage, origin, seconds)
+        self.added = [load(role, origin, seconds) for role, origin in options.added]
         self.named = [*self._plugins.values(), *self.added]  # by the user
+        _check_module_names(self.named)
         for name in options.settings:
             self._check_setting(name)
 
-    @property
+    @cached_property
     def has_outsiders(self) -> bool:
         return not all(plugin.is_built_in for plugin in self.named)
 
@@ -75,7 +79,7 @@ class Toolchain:
     def claimant(self, source: bytes, suffix: str) -> Plugin | None:
         """The front end that lists a file's suffix, or else one that knows its contents."""
         for plugin in self._each_front_end() if suffix else ():
-            if suffix.lower() in getattr(plugin.module, "SUFFIXES", ()):
+            if suffix.lower() in plugin.suffixes:
                 return plugin
         text = decode(source)
         return next(
@@ -94,7 +98,7 @@ class Toolchain:
             yield self._plugins["parse"]
             return
         yield from map(self.front_end, self._built_in_front_ends)
-        yield from map(self.front_end, self._installed_front_ends)
+        yield from self._installed_front_ends
 
     @cached_property
     def _built_in_front_ends(self) -> list[str]:
@@ -102,8 +106,15 @@ class Toolchain:
         return sorted(registry.built_in("parse"), key=lambda name: name != first)
 
     @cached_property
-    def _installed_front_ends(self) -> list[str]:
-        return list(registry.installed("parse"))
+    def _installed_front_ends(self) -> list[Plugin]:
+        """Nobody asked for these, so a broken one must not stop the work."""
+        plugins = []
+        for name in registry.installed("parse"):
+            try:
+                plugins.append(self.front_end(name))
+            except UsageError as error:
+                print(f"warning: {error}", file=sys.stderr)
+        return plugins
 
     def back_end(self) -> list[Plugin]:
         """The plugin of every stage after the front end, in order."""
@@ -147,3 +158,13 @@ class Toolchain:
             raise unknown(f"setting of {role}", name, known)
         for plugin in plugins:
             self.settings(plugin)
+
+
+def _check_module_names(plugins: list[Plugin]) -> None:
+    """A process has one module of a name, so a plugin could get another's helper."""
+    first: dict[str, Source] = {}
+    for plugin in plugins:
+        for name, source in plugin.outside_sources.items():
+            known = first.setdefault(name, source)
+            if known.digest != source.digest and source.path != plugin.path:
+                raise UsageError(f"{known.path} and {source.path} cannot both be the module {name}")

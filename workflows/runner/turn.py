@@ -112,7 +112,8 @@ class _Blame:
 def _failure_of(plugin: Plugin, error: BaseException) -> CompileError:
     if isinstance(error, ShaderError):
         cause = error.cause if plugin.is_built_in else f"{plugin}: {error.cause}"
-        return CompileError(REFUSED, cause, error.line, error.column)
+        if isinstance(error.line, int) and isinstance(error.column, int):
+            return CompileError(REFUSED, cause, error.line, error.column)
     if isinstance(error, InvalidArtifactError):
         return CompileError(ILLEGAL, f"{plugin} broke a rule: {error}")
     return CompileError(FAILED, f"{plugin} raised {describe_exception(error)}")

@@ -59,6 +59,8 @@ class _Compiler:
         os.pwrite(self._notes, msgpack.packb(place), 0)
         # With no handler the kernel ends the process, even inside compiled code.
         signal.setitimer(signal.ITIMER_REAL, seconds)
+        if turn.tools.has_outsiders:  # which may take that alarm for a time limit of their own
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds * (os.cpu_count() or 1))
 
     def answers(self, job: Job) -> Iterator[Answer]:
         self._seconds = self._options.timeout * (1 + len(job.source) / _BYTES_PER_TIMEOUT)
@@ -84,6 +86,7 @@ class _Compiler:
                     status=e.status, error=e.cause, line=e.line, column=e.column
                 )
             signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             os.pwrite(self._notes, msgpack.packb(Whereabouts()), 0)
             yield answer._replace(fingerprint=code)
 

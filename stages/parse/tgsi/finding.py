@@ -17,6 +17,7 @@ _HEADER: Final = rf"""(?x)
         | (?:END|NOP|RET|KILL|KILP|EMIT|BARRIER|BGNSUB|BGNLOOP) [^\S\n]*+ (?:\n|:|\0|$)
         | (?:CAL|BRA) \s*+ :
     ))"""
+_DECLARATION: Final = r"(?m)^[^\S\n]*+(DCL) ++[A-Z]++\["
 _COMMENT: Final = r"//.*|(?<!\S)[#;].*|(?m:^[> ]*>)"  # the last is how mail quotes
 
 
@@ -40,6 +41,12 @@ def next_header(text: str, position: int) -> int:
         return -1
     found = re.compile(_HEADER).search(text, position)
     return -1 if found is None else found.start()
+
+
+def stray_declaration(text: str, start: int, end: int) -> int:
+    """Where one stands in this text between shaders, or -1. Its shader's header is not right."""
+    found = text.find("DCL", start, end) >= 0 and re.compile(_DECLARATION).search(text, start, end)
+    return found.start(1) if found else -1
 
 
 def looks_like_tgsi(text: str) -> bool:

@@ -9,12 +9,13 @@ from slotwise.artifacts.program.text import HEADERS
 from slotwise.artifacts.program.validate import ProgramError, check
 from slotwise.stages.parse.results import all_parsed, check_count
 from slotwise.stages.parse.tgsi import declarations
-from slotwise.stages.parse.tgsi.finding import cleaned, next_header
+from slotwise.stages.parse.tgsi.finding import cleaned, next_header, stray_declaration
 from slotwise.stages.parse.tgsi.instructions import mnemonic_of, read_instruction, why_unknown
 from slotwise.stages.parse.tgsi.operands import OLD_FILES
 from slotwise.stages.parse.tgsi.scanner import Scanner
 from slotwise.stages.tgsi.opcode import ARITHMETIC, MACRO, MEMORY, TEXTURE, Opcode
 
+_HEADERS: Final = "VERT, FRAG, GEOM or COMP"
 _STAGES: Final = {header: stage for stage, header in HEADERS.items()}
 
 
@@ -205,16 +206,26 @@ def parse_each(text: str) -> list[Program | ShaderError]:
     scanner = Scanner(cleaned(text))
     results: list[Program | ShaderError] = []
     failures = 0
-    while (
-        failures < limits.FAILURES and (start := next_header(scanner.text, scanner.position)) >= 0
-    ):
+    is_between = True  # after a failure, the scanner is still inside that shader
+    while failures < limits.FAILURES:
+        text, start = scanner.text, next_header(scanner.text, scanner.position)
+        stray = stray_declaration(text, scanner.position, len(text) if start < 0 else start)
+        if is_between and stray >= 0:
+            scanner.position = stray
+            cause = f"this declaration is in no shader: one starts with {_HEADERS}"
+            results.append(ShaderError(cause, scanner.line()))
+        if start < 0:
+            break
         scanner.position = start
         check_count(len(results), scanner.line())
         results.append(_shader(scanner))
-        failures += isinstance(results[-1], ShaderError)
+        is_between = not isinstance(results[-1], ShaderError)
+        failures += not is_between
         scanner.position = max(scanner.position, start + 1)
     if not results:
-        raise ShaderError("no TGSI shader here: one starts with VERT, FRAG, GEOM or COMP", 1, 1)
+        raise ShaderError(
+            f"no TGSI shader here: one is UTF-8 text that starts with {_HEADERS}", 1, 1
+        )
     return results
 
 

@@ -1,6 +1,6 @@
 """Bundles become words, which are then read back, checked and counted."""
 
-from math import isfinite
+from numbers import Integral, Real
 from typing import Any
 
 from slotwise.artifacts.binary import Binary
@@ -43,6 +43,7 @@ def _measure(turn: Turn, author: Plugin, assembly: Assembly, binary: Binary) -> 
     for name, value in metrics.items():
         if not str(name).isidentifier() or name in binary.metrics:
             raise InvalidArtifactError(f"a metric needs a new name of one word, not {name!r}")
-        if type(value) not in (int, float) or not isfinite(value) or abs(value) >= 1 << 63:
+        if not isinstance(value, Real) or not abs(float(value)) < 1 << 63:
             raise InvalidArtifactError(f"the metric {name} is {value!r}, not a number to store")
+        metrics[name] = int(value) if isinstance(value, Integral) else float(value)
     return metrics
