@@ -10,9 +10,9 @@ from typing import Final
 from slotwise.artifacts.bundles.code import Bundles
 from slotwise.artifacts.machine import code, operand
 from slotwise.artifacts.machine.code import Block, Machine, Node, move
-from slotwise.artifacts.machine.liveness import Liveness
-from slotwise.artifacts.machine.operand import KIND, NONE, REGISTER, register_of, scalars_in
+from slotwise.artifacts.machine.operand import NONE, register_of
 from slotwise.stages.allocate.allocator import OutOfRegistersError
+from slotwise.stages.allocate.crossings import Crossings
 from slotwise.stages.context import Context
 from slotwise.stages.target.chips import R600, Chip
 from slotwise.stages.target.limits import GPRS
@@ -20,7 +20,7 @@ from slotwise.stages.target.scratch import scratch_read, scratch_write
 
 ROUNDS: Final = 8
 _BLOCK_OPERANDS: Final = 128
-_SPARE_GPRS: Final = 8  # for the copies to and from scratch
+_SPARE_GPRS: Final = 12  # for the copies to and from scratch
 _RETRY_SHARE: Final = 0.7  # once spilling has fallen short, aim well under the limit
 
 
@@ -28,9 +28,8 @@ def spill(bundles: Bundles, error: OutOfRegistersError, context: Context) -> Mac
     machine = bundles.machine
     uncut = not machine.spills and all(block.ending != code.NEXT for block in machine.blocks)
     was_cut = uncut and _cut(machine)
-    liveness = Liveness(machine)
-    crossing = [live.difference(machine.arrays) for live in liveness.live_out]
-    most = max(len(live) for live in crossing)
+    crossings = Crossings(machine)
+    most = crossings.most
     needed = error.needed
     if was_cut:
         if most <= 4 * GPRS:  # it may fit now
@@ -39,9 +38,8 @@ def spill(bundles: Bundles, error: OutOfRegistersError, context: Context) -> Mac
     if most == 0:
         raise error
     share = (GPRS - _SPARE_GPRS) / needed * (_RETRY_SHARE if machine.spills else 1.0)
-    budget = int(most * share)
-    victims = _choose(machine, crossing, budget)
-    _Spiller(machine, victims, context.chip).rewrite(liveness)
+    victims = crossings.victims(int(most * share))
+    _Spiller(machine, victims, context.chip).rewrite(crossings)
     machine.spills += len(victims)
     return machine
 
@@ -63,33 +61,6 @@ def _cut(machine: Machine) -> bool:
     return was_cut
 
 
-def _choose(machine: Machine, crossing: list[set[int]], budget: int) -> list[int]:
-    """Enough registers that at most `budget` cross any boundary: the longest idle ones."""
-    span = [0] * len(machine.channels)
-    touches = [0] * len(machine.channels)
-    for block, live in zip(machine.blocks, crossing, strict=True):
-        for register in live:
-            span[register] += 1
-        for register in _registers_in(block.nodes):
-            touches[register] += 1
-    victims: set[int] = set()
-    for live in crossing:
-        kept = live - victims
-        if len(kept) > budget:
-            ranked = sorted((touches[each] / span[each], each) for each in kept)
-            victims.update(register for _, register in ranked[: len(kept) - budget])
-    return sorted(victims)
-
-
-def _registers_in(nodes: list[Node]) -> set[int]:
-    return {
-        register_of(value)
-        for node in nodes
-        for value in (*node.dests, *node.sources, node.address)
-        if value & KIND == REGISTER
-    }
-
-
 class _Spiller:
     def __init__(self, machine: Machine, victims: list[int], chip: Chip) -> None:
         self._machine = machine
@@ -104,15 +75,15 @@ class _Spiller:
         if stored:
             machine.binding = {**machine.binding, "scratch": first + (len(stored) + 3) // 4}
 
-    def rewrite(self, liveness: Liveness) -> None:
+    def rewrite(self, crossings: Crossings) -> None:
         for number, block in enumerate(self._machine.blocks):
-            touched = _registers_in(block.nodes) & self._victims
-            written = {each for node in block.nodes for each in scalars_in(node.dests)}
-            loaded = touched & liveness.live_in[number]
+            written = crossings.written[number]
+            loaded = crossings.exposed[number] & self._victims
+            touched = (written & self._victims) | loaded
             if number == 0:
                 loaded = set()
-                written.update(self._machine.preloaded)
-            saved = written.intersection(self._cells) & liveness.live_out[number]
+                written = written.union(self._machine.preloaded)
+            saved = [v for v in written if v in self._cells and crossings.leaves(v, number)]
             block.extend(self._stores(sorted(saved)))
             block.nodes[:0] = self._loads(sorted(loaded))
             self._rename(block.nodes, sorted(touched - self._bound))

@@ -80,3 +80,12 @@ def test_the_starter_corpus_does_not_grow(scheduler, target, groups, gprs):
     assert not run.failures
     assert run.total("groups") <= groups
     assert run.total("gprs") <= gprs
+
+
+def test_a_long_blur_does_not_keep_its_texels():
+    tap = (
+        "ADD TEMP[1], TEMP[1], CONST[0][1]; TEX TEMP[2], TEMP[1], SAMP[0], 2D;"
+        "MAD TEMP[0], TEMP[2], CONST[0][2], TEMP[0];"
+    )
+    body = f"MOV TEMP[1], IN[0]; MOV TEMP[0], IN[1]; {tap * 200} MOV OUT[0], TEMP[0]"
+    assert encoded(body, "FRAG")[1].binding["gprs"] < 45

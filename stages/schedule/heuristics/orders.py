@@ -7,7 +7,8 @@ from slotwise.stages.schedule.graph import Op
 AS_WRITTEN: Final = 0
 BY_DEPTH: Final = 1  # serves the critical path, whatever that costs in registers
 DEPTH_FIRST: Final = 2  # each op right after what it needs, which keeps few values live
-COUNT: Final = 3
+TERMS_EARLY: Final = 3  # as written, but with each term of a sum right after its operands
+COUNT: Final = 4
 
 _INDEX_BITS: Final = 24
 
@@ -15,6 +16,10 @@ _INDEX_BITS: Final = 24
 def arrange(ops: list[Op], order: int) -> list[Op]:
     if order == BY_DEPTH:
         return by_key(ops, [op.depth for op in ops])
+    if order == TERMS_EARLY:
+        return by_key(
+            ops, [0 if op.sum is not None and op.predecessors else op.index for op in ops]
+        )
     return _depth_first(ops) if order == DEPTH_FIRST else ops
 
 

@@ -12,6 +12,7 @@ from slotwise.stages.schedule.heuristics.calendar import Calendar
 from slotwise.stages.target.chips import Chip
 
 TICKS: Final = 16  # of priority in a group
+_LONG_SUM: Final = 48  # terms
 
 
 class Plan:
@@ -98,4 +99,11 @@ def _is_one_dot(total: Sum) -> bool:
 
 
 def _arrival(op: Op) -> int:
+    # A very long sum comes in pieces. Taken last, they would all run at once and fill the GPRs.
+    if _is_long(op) and any(_is_long(before) for before in op.predecessors):
+        return -1
     return 2 * op.depth + (op.kind == PRODUCT)
+
+
+def _is_long(op: Op) -> bool:
+    return op.sum is not None and len(op.sum.terms) >= _LONG_SUM

@@ -21,6 +21,7 @@ _PASSES_AT_BOUND: Final = 8  # to save registers and clauses once no group can b
 # The first plans: the order, terms that a sum takes in a group, the style, and each sum's patience.
 _OPENINGS: Final = [
     (orders.AS_WRITTEN, 1, PLAIN, 0),
+    (orders.TERMS_EARLY, 1, Style(8, 12, 12, False), 0),
     (orders.DEPTH_FIRST, 1, Style(8, 24, 12, True), 2),
     (orders.BY_DEPTH, 3, Style(16, 60, 60, False), 0),
     (orders.AS_WRITTEN, 3, Style(4, 8, 8, False), ALWAYS_SPEND),
