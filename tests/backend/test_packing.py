@@ -69,9 +69,9 @@ def test_a_schedule_is_valid_and_survives_being_flattened():
     ("scheduler", "target", "groups", "gprs"),
     [
         ("greedy", "evergreen", 180, 61),
-        ("search", "evergreen", 177, 58),
-        ("search", "cayman", 209, 60),
-        ("search", "r600", 155, 60),
+        ("search", "evergreen", 176, 57),
+        ("search", "cayman", 207, 60),
+        ("search", "r600", 154, 60),
     ],
 )
 def test_the_starter_corpus_does_not_grow(scheduler, target, groups, gprs):
