@@ -101,11 +101,7 @@ class _Blame:
         turn.hand_to(self._outer)
         if self._began is not None:
             turn.times[role] = turn.times.get(role, 0) + process_time() - self._began
-        if (
-            error
-            and isinstance(error, Exception | SystemExit)
-            and not isinstance(error, CompileError)
-        ):
+        if isinstance(error, Exception | SystemExit) and not isinstance(error, CompileError):
             raise _failure_of(self._plugin, error) from error
 
 

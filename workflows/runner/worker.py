@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _BYTES_PER_TIMEOUT: Final = 30_000  # each of these in a source buys its stages the time again
 _BUILT_IN_PATIENCE: Final = 20  # their work is bounded by steps, so they are slow before they hang
+_CORES: Final = os.cpu_count() or 1
 
 
 class _Compiler:
@@ -60,7 +61,7 @@ class _Compiler:
         # With no handler the kernel ends the process, even inside compiled code.
         signal.setitimer(signal.ITIMER_REAL, seconds)
         if turn.tools.has_outsiders:  # which may take that alarm for a time limit of their own
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds * (os.cpu_count() or 1))
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds * _CORES)
 
     def answers(self, job: Job) -> Iterator[Answer]:
         self._seconds = self._options.timeout * (1 + len(job.source) / _BYTES_PER_TIMEOUT)

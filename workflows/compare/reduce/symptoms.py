@@ -32,7 +32,7 @@ class Examiner:
     def __init__(self, suffix: str, options: Options, rival: Options | None, metric: str) -> None:
         # Loading the plugins here tells of a bad name or setting before any worker meets it.
         added = [plugin for each in (options, rival) if each for plugin in Toolchain(each).added]
-        self._higher = [n for each in added for n in getattr(each.module, "HIGHER_IS_BETTER", ())]
+        self._higher = [name for plugin in added for name in plugin.higher_is_better]
         self._suffix = suffix
         self._metric = metric
         self._workers = ExitStack()

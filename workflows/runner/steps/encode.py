@@ -1,6 +1,5 @@
 """Bundles become words, which are then read back, checked and counted."""
 
-from numbers import Integral, Real
 from typing import Any
 
 from slotwise.artifacts.binary import Binary
@@ -38,6 +37,8 @@ def _suspects(turn: Turn) -> str:
 
 
 def _measure(turn: Turn, author: Plugin, assembly: Assembly, binary: Binary) -> dict[str, Any]:
+    from numbers import Integral, Real
+
     copy = Binary(binary.code, dict(binary.binding), dict(binary.metrics))
     metrics = dict(turn.call(author, "measure", assembly=assembly, binary=copy))
     for name, value in metrics.items():
