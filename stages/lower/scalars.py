@@ -43,11 +43,7 @@ class _Interpolations(PathRewriter):
 
 
 def _interpolates(shader: Shader) -> bool:
-    for instr in shader.code:
-        op = instr.op
-        if op is deref.INTERP_CENTROID or op is deref.INTERP_SAMPLE or op is deref.INTERP_OFFSET:
-            return True
-    return False
+    return any(instr.op in _INTERPOLATIONS for instr in shader.code)
 
 
 def inputs_to_scalars(shader: Shader, context: Context) -> bool:
